@@ -1,0 +1,1 @@
+"""The site, with no game logic: settings, the server, the command line and accounts."""

@@ -1,0 +1,43 @@
+"""The folder that holds the SQLite database and the secret key. Nothing is made until it is needed."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from django.core.exceptions import ImproperlyConfigured
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The data folder {folder} cannot be used ({error.strerror}): set GNDT_DATA_DIR to one that can."
+        ) from error
+
+
+def make_folder(folder: Path) -> None:
+    """Only its owner may look inside: the database holds the seed of each game's next roll."""
+    with _explained(folder):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+@cache
+def secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    make_folder(folder)
+    with _explained(folder):
+        if not path.exists():
+            with NamedTemporaryFile("w", dir=folder) as draft:
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.fsync(draft.fileno())
+                # A link is whole or absent, and of two processes that start together only one makes it.
+                with suppress(FileExistsError):
+                    os.link(draft.name, path)
+        return path.read_text().strip()

@@ -1,0 +1,1 @@
+"""The ASGI layer between uvicorn and Django."""

@@ -1,0 +1,1 @@
+"""SQLite, in a data folder that is made on first use."""
