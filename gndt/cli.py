@@ -9,8 +9,6 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
-from gndt.schema import is_blank, migrate
-
 # The commands that somebody may run on a new site before its first `gndt serve`.
 FIRST_COMMANDS = {"createsuperuser", "loadgame", "importgame"}
 
@@ -26,11 +24,16 @@ def main() -> None:
         os.environ["GNDT_DEMO"] = "true"
     try:
         django.setup()
-        if command in FIRST_COMMANDS and not {"-h", "--help"} & set(arguments) and is_blank():
-            migrate()
+        if command in FIRST_COMMANDS and not {"-h", "--help"} & set(arguments):
+            from gndt import schema  # It imports models, which need the settings.
+
+            if schema.is_blank():
+                schema.migrate()
         execute_from_command_line()
     except (ImproperlyConfigured, OperationalError) as error:
         if "--traceback" in arguments:
             raise
         cause = str(error).strip().splitlines()[0]
-        sys.exit(cause if isinstance(error, ImproperlyConfigured) else f"The database cannot be used: {cause}")
+        sys.exit(
+            cause if isinstance(error, ImproperlyConfigured) else f"The database cannot be used: {cause}"
+        )

@@ -77,7 +77,9 @@ SECURE_REDIRECT_EXEMPT = [r"^health/$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _https else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 if DEBUG and _https:
-    raise ImproperlyConfigured("GNDT_DEBUG shows secrets in error pages, so it cannot be on at an https GNDT_URL.")
+    raise ImproperlyConfigured(
+        "GNDT_DEBUG shows secrets in error pages, so it cannot be on at an https GNDT_URL."
+    )
 
 # Requests
 
@@ -95,6 +97,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "gndt.compression.CompressionMiddleware",
+    "gndt.static_files.StaticFilesMiddleware",
+    "gndt.policy.PolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -103,7 +108,9 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
+    "gndt.outage.OutageMiddleware",
 ]
+CSRF_FAILURE_VIEW = "gndt.error_pages.csrf_failure"
 ROOT_URLCONF = "gndt.urls"
 
 # The largest body with no file in it, and the largest with one.
@@ -114,7 +121,11 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [BASE_DIR / "templates"],
-        "OPTIONS": {"environment": "combat.views.jinja.environment", "auto_reload": DEBUG},
+        "OPTIONS": {
+            "environment": "combat.views.jinja.environment",
+            "auto_reload": DEBUG,
+            "context_processors": ["gndt.accounts.demo.cast"] if GNDT_DEMO else [],
+        },
     },
     {
         # For the admin alone.
@@ -133,7 +144,12 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+    "staticfiles": {"BACKEND": "gndt.static_files.VersionedStorage"},
+}
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0
 
 USE_I18N = False
 TIME_ZONE = "UTC"
@@ -156,10 +172,14 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
+AXES_USERNAME_CALLABLE = "gndt.accounts.throttling.attempted_name"
+AXES_LOCKOUT_CALLABLE = "gndt.accounts.throttling.locked_out"
 
 _mail = env.mail("GNDT_EMAIL_URL")
 if _mail and not GNDT_DEMO and not _address:
-    raise ImproperlyConfigured("GNDT_EMAIL_URL needs GNDT_URL too, because the mail carries links to the site.")
+    raise ImproperlyConfigured(
+        "GNDT_EMAIL_URL needs GNDT_URL too, because the mail carries links to the site."
+    )
 GNDT_SENDS_MAIL = bool(_mail and _address)
 globals().update(_mail)
 EMAIL_TIMEOUT = 10
@@ -174,6 +194,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "INFO"},
+        "django.request": {"level": "ERROR"},  # A refused comment or a missing page is not news.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # Its page says what to set.
         "gndt": {"level": "INFO"},
         "uvicorn.access": {"level": "INFO"},
     },

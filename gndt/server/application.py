@@ -1,0 +1,135 @@
+"""Runs each request through Django on a pooled thread, and keeps everything that waits off those threads."""
+
+import asyncio
+import gc
+import io
+import ipaddress
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import lru_cache, partial
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from django.core import signals
+from django.core.handlers.asgi import ASGIRequest
+from django.core.handlers.base import BaseHandler
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.urls import get_resolver
+
+from combat.views.live import LiveResponse, Watch
+from gndt.server.channels import Channels
+from gndt.server.housekeeping import keep_house, leave_with_supervisor
+from gndt.server.messages import Receive, Refused, Scope, Send, disconnection, end, head, part, read_body
+from gndt.server.streams import hold
+from gndt.server.threads import Threads
+
+THREADS = 6
+BODY_IN_MEMORY = 256 * 1024
+DOWNLOAD_PIECE = 64 * 1024
+
+
+class Application:
+    def __init__(self) -> None:
+        self._django = BaseHandler()
+        self._django.load_middleware()
+        self._threads = Threads(THREADS, "request")
+        self._channels = Channels(self._threads)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._live(receive, send)
+        elif watch := await self._answer(scope, receive, send):
+            # The request and its response are gone by now, so a watcher costs little memory.
+            await hold(self._channels, watch, partial(self._is_still_let_in, scope), receive, send)
+
+    async def _live(self, receive: Receive, send: Send) -> None:
+        await receive()
+        get_resolver().url_patterns  # noqa: B018 (imports every view before the first visitor waits for it)
+        gc.freeze()  # What is loaded now stays for good, and need not be scanned at each collection.
+        leave_with_supervisor()
+        chores = [asyncio.create_task(self._channels.run()), asyncio.create_task(keep_house(self._threads))]
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        for chore in chores:
+            chore.cancel()
+        await send({"type": "lifespan.shutdown.complete"})
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> Watch | None:
+        with SpooledTemporaryFile(BODY_IN_MEMORY) as body:
+            try:
+                await read_body(scope, receive, body)
+                async with self._threads.lane(scope["path"]) if scope["method"] == "POST" else nullcontext():
+                    response = await self._threads.run(self._respond, scope, body)
+            except Refused as refusal:
+                response = refusal.response
+        if isinstance(response, StreamingHttpResponse):
+            await self._download(response, scope, receive, send)
+            return None
+        assert isinstance(response, HttpResponse)
+        if isinstance(response, LiveResponse) and scope["method"] == "GET":
+            del response["Content-Length"]
+            response["X-Accel-Buffering"] = "no"  # Tells nginx to pass each event on at once.
+            await send(head(response))
+            await send(part(response.content))
+            return response.watch
+        await send(head(response))
+        await send(end(response.content))
+        return None
+
+    def _respond(self, scope: Scope, body: IO[bytes]) -> HttpResponseBase:
+        try:
+            request = ASGIRequest(scope, body)
+        except (UnicodeDecodeError, ValueError, LookupError):
+            raise Refused(400, "The request's address or content type cannot be read.") from None
+        request.META["REMOTE_ADDR"] = visitor(request.META.get("REMOTE_ADDR", ""))
+        signals.request_started.send(sender=type(self), scope=scope)
+        response = self._django.get_response(request)
+        if not response.streaming:
+            response.close()
+        return response
+
+    async def _download(
+        self, response: StreamingHttpResponse, scope: Scope, receive: Receive, send: Send
+    ) -> None:
+        """Borrows a thread for one piece at a time, so a paused download holds none."""
+        gone = asyncio.create_task(disconnection(receive))
+        chunks = iter(response)
+        try:
+            await send(head(response))
+            while scope["method"] != "HEAD" and not gone.done():
+                async with self._threads.lane("downloads"):
+                    piece = await self._threads.query(_next_piece, chunks)
+                if not piece:
+                    break
+                await send(part(piece))
+            await send(end())
+        finally:
+            gone.cancel()
+            await self._threads.run(response.close)
+
+    async def _is_still_let_in(self, scope: Scope, after: int) -> bool:
+        headers = [header for header in scope["headers"] if header[0] != b"last-event-id"]
+        again = scope | {"query_string": b"", "headers": [*headers, (b"last-event-id", b"%d" % after)]}
+        async with self._threads.lane("rechecks"):
+            return isinstance(await self._threads.run(self._respond, again, io.BytesIO()), LiveResponse)
+
+
+def _next_piece(chunks: Iterator[bytes]) -> bytes:
+    piece = bytearray()
+    for chunk in chunks:
+        piece += chunk
+        if len(piece) >= DOWNLOAD_PIECE:
+            break
+    return bytes(piece)
+
+
+@lru_cache(maxsize=1024)
+def visitor(address: str) -> str:
+    """The address that rate limits count. One IPv6 customer has a whole /64 to choose from."""
+    try:
+        ip = ipaddress.ip_address(address)
+    except ValueError:
+        return "0.0.0.0"  # A proxy may say "unknown".
+    if isinstance(ip, ipaddress.IPv4Address) or ip.is_loopback:
+        return str(ip)
+    return str(ip.ipv4_mapped or ipaddress.IPv6Address(int(ip) >> 64 << 64))
