@@ -1,0 +1,1 @@
+"""The game: rules, comments, the log, and the pages that show them."""

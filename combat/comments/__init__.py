@@ -1,0 +1,1 @@
+"""The comment language: text to orders, and orders to a turn."""

@@ -1,0 +1,134 @@
+"""Plays a comment's orders in a turn, so that no refusal can depend on a die.
+
+A comment is first rehearsed with stand-in dice, and only the rehearsal can refuse it. In real play an
+order that has become impossible is skipped.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+from combat.comments.reader import Clause
+from combat.rules.dice import Dice
+from combat.rules.orders import Order
+from combat.rules.refusals import Barred, Refusal
+from combat.rules.rolls import LooseRoll, RollDice
+from combat.rules.state import Value
+from combat.rules.things import Soldier
+from combat.rules.turn import Turn
+
+# An entry that mixes kinds of order takes the first kind here.
+_KINDS = ("undo", "moderator", "play", "edit", "roll", "talk")
+
+
+class Step(NamedTuple):
+    """How one order or roll of a comment will be read, and what a preview adds for its writer."""
+
+    says: str
+    forecast: Value
+    depends_on_dice: bool
+
+
+class Rehearsal(NamedTuple):
+    """`turn` is the finished turn, unless its outcome hangs on dice or secrets."""
+
+    steps: list[Step]
+    turn: Turn | None
+    overwrites: list[tuple[str, str]]
+
+
+class Played(NamedTuple):
+    """A played comment: its public text, how that was read, and the kind of entry that it makes."""
+
+    text: str
+    reading: list[dict[str, Any]]
+    kind: str
+
+
+class _Enough(Exception):
+    """The last order has reached its dice, so nothing is left to refuse."""
+
+
+class _StandIns:
+    def __init__(self) -> None:
+        self.drawn = 0
+        self.last_order = False
+
+    def faces(self, count: int, sides: int) -> list[int]:
+        if self.last_order:
+            raise _Enough
+        self.drawn += count
+        return [(sides + 1) // 2] * count
+
+
+def rehearse(
+    clauses: Sequence[Clause], text: str, begin: Callable[[Dice], Turn], *, forecasts: bool = False
+) -> Rehearsal:
+    """Refuse the comment if anything in it is sure to fail."""
+    dice = _StandIns()
+    turn = begin(dice)
+    steps, overwrites = [], []
+    uncertain = False
+    for clause in clauses:
+        order = _take_up(turn, clause, text)
+        dice.last_order = clause is clauses[-1] and not isinstance(order, LooseRoll)
+        steps.append(Step(_says(turn, clause, order), None, uncertain and not isinstance(order, LooseRoll)))
+        unknowns = dice.drawn, len(turn.vault.revealed)
+        try:
+            if cell := order.overwrites(turn):
+                overwrites.append(cell)
+            if forecasts and not uncertain:
+                steps[-1] = steps[-1]._replace(forecast=order.forecast(turn))
+            turn.attempt(order.carry_out)
+        except _Enough:
+            uncertain = True
+        except Refusal as refusal:
+            if not uncertain or isinstance(refusal, Barred):
+                raise
+        # A secret that the rehearsal has seen must no more decide a refusal than a die may.
+        if unknowns != (dice.drawn, len(turn.vault.revealed)) and not isinstance(order, LooseRoll):
+            uncertain = True
+    return Rehearsal(steps, None if uncertain else turn, overwrites)
+
+
+def play(clauses: Sequence[Clause], text: str, turn: Turn) -> Played:
+    """Carry out a comment that has passed its rehearsal."""
+    kinds = {"talk"}
+    reading: list[dict[str, Any]] = []
+    public, copied = "", 0
+    for clause in clauses:
+        order = _take_up(turn, clause, text)
+        says, start, end = _says(turn, clause, order), *clause.span
+        read: dict[str, Any] = {"says": says, "start": start + len(public) - copied}
+        if secret := order.secret_span():
+            public += f"{text[copied : secret[0]]}[sealed {str(turn.sealed_text)[:12]}]"
+            copied = secret[1]
+            read["sealed"] = turn.sealed_text
+        reading.append(read | {"end": max(end, copied) + len(public) - copied})
+        kinds.add(order.entry_kind(turn))
+        try:
+            turn.attempt(order.carry_out)
+        except Refusal as refusal:
+            turn.tell("skipped", order=says, reason=str(refusal))
+    return Played(public + text[copied:], reading, _first_kind(kinds))
+
+
+def _first_kind(kinds: Collection[str]) -> str:
+    return next(kind for kind in _KINDS if kind in kinds)
+
+
+def _take_up(turn: Turn, clause: Clause, text: str) -> Order:
+    """Set the turn up for a clause, and give the order that it stands for at this point."""
+    turn.speaking_as, turn.sealed_text = clause.speaker, None
+    if clause.speaker:
+        turn.soldier(turn.ruleset.soldier)
+    order = clause.order
+    if isinstance(order, RollDice):
+        order = turn.ruleset.claim_roll(turn, order.pool) or order
+    if secret := order.secret_span():
+        turn.sealed_text = turn.seal(text[slice(*secret)], order.audience(turn), erasable=True)
+    return order
+
+
+def _says(turn: Turn, clause: Clause, order: Order) -> str:
+    says = order.describe(turn)
+    return f"As {Soldier(turn, clause.speaker)}: {says}" if clause.speaker else says

@@ -1,0 +1,161 @@
+"""Makes and edits things by their specs. Forms, game files, spreadsheets and comments all come here."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from combat.rules.fields import Reference, References, Spec
+from combat.rules.refusals import Refusal, Stale
+from combat.rules.state import GAME, Fields, Value
+from combat.rules.text import reads_as, unknown
+from combat.rules.things import Soldier, Stat, Thing, Weapon
+from combat.rules.turn import Turn
+
+T = TypeVar("T", bound=Thing)
+
+_FIXED_BY_RULESET = ("type", "minimum", "maximum", "choices", "retired")
+
+
+def make(
+    turn: Turn, cls: type[T], values: Fields, *, records: Fields | None = None, joining: bool = False
+) -> T:
+    """Make a thing. Values are keyed by field, and may be as typed. `records` are set as they are."""
+    if cls.kind == Weapon.kind and turn.ruleset.weapon is None:
+        raise Refusal(f"{turn.ruleset.name} games have no weapons.")
+    if len(turn.register(cls.kind).keys) >= cls.most:
+        raise Refusal(f"A game is limited to {cls.most:,} {cls.kind}s.")
+    specs = cls.specs(turn)
+    defaults = {key: spec.default for key, spec in specs.items()}
+    if issubclass(cls, Stat):
+        defaults["position"] = max((stat.position for stat in turn.each(Stat)), default=0) + 1
+    unnamed = {"name": ""} if "name" in specs else {}
+    fields = {**defaults, **_cleaned(turn, specs, {**unnamed, **values}), **(records or {})}
+    thing = cls(turn, GAME if cls.kind == GAME else turn.new_key(cls.kind))
+    _check_name(thing, fields)
+    turn.add(thing.key, fields)
+    if joining and isinstance(thing, Soldier):
+        thing.joined()
+    thing.created()
+    thing.check()
+    if isinstance(thing, Stat):
+        _fit_soldiers(turn, thing)
+    return thing
+
+
+def edit(turn: Turn, key: str, values: Fields) -> None:
+    """Change some of a thing's fields."""
+    thing = turn.ruleset.thing(turn, key)
+    if not thing.fields:
+        raise Refusal(f"That {thing.kind} is no longer in the game.")
+    cleaned = _cleaned(turn, thing.specs(turn), values)
+    changed = {field: value for field, value in cleaned.items() if value != thing.fields.get(field)}
+    if isinstance(thing, Stat) and thing.built_in:
+        for field in set(_FIXED_BY_RULESET).intersection(changed):
+            raise Refusal(
+                f"{thing} belongs to the ruleset, so it cannot be retired, retyped or given other limits.",
+                field=field,
+            )
+    if changed.keys() & {"name", "retired"}:
+        _check_name(thing, {**thing.fields, **changed})
+    for field, value in changed.items():
+        turn.set(key, field, value)
+    thing.check()
+    if isinstance(thing, Stat):
+        _fit_soldiers(turn, thing)
+    elif changed.get("retired") and thing.kind in ("team", "weapon"):
+        _forget(turn, key)
+
+
+def require_unchanged(thing: Thing, values: Fields, shown: Fields) -> None:
+    """Refuse to write values over fields that have changed since a form showed them."""
+    specs = thing.specs(thing.state)
+    for field, value in values.items():
+        spec = specs[field]
+        now = thing.fields.get(field, spec.default)
+        if now not in (shown.get(field), value):
+            raise Stale(
+                f"{spec.name} changed to {spec.show(now, thing.state) or 'nothing'} "
+                "while this form was open. Save again to overwrite that.",
+                field,
+                now,
+            )
+
+
+def field_called(label: str, specs: Mapping[str, Spec[Any]]) -> str:
+    """The field that a file's key or a column's heading means, by its shown name or else its key."""
+    wanted = _loosely(label)
+    for names in ({key: spec.name for key, spec in specs.items()}, {key: key for key in specs}):
+        exact = [key for key, name in names.items() if reads_as(name) == reads_as(label)]
+        if found := exact or [key for key, name in names.items() if _loosely(name) == wanted]:
+            return found[0]
+    raise Refusal(unknown("field", label.strip(), [spec.name for spec in specs.values()]))
+
+
+def _loosely(label: str) -> str:
+    return re.sub("[ _-]", "", reads_as(label))
+
+
+def check_whole(turn: Turn, key: str) -> None:
+    """Refuse a thing that is not valid as it stands, after its fields were put back unchecked."""
+    thing = turn.ruleset.thing(turn, key)
+    if not thing.active:
+        return
+    specs = thing.specs(turn)
+    _cleaned(turn, specs, {f: value for f, value in thing.fields.items() if f in specs and f != "owner"})
+    name = reads_as(thing.name)
+    if name and sum(reads_as(other) == name for other in turn.register(thing.kind).names) > 1:
+        raise Refusal(f"Another {thing.kind} is now called {thing}.")
+    thing.check()
+    if isinstance(thing, Stat):
+        _fit_soldiers(turn, thing)
+
+
+def _cleaned(turn: Turn, specs: Mapping[str, Spec[Any]], values: Fields) -> dict[str, Value]:
+    for field in values.keys() - specs.keys():
+        raise Refusal(unknown("field", field, specs))
+    return {field: specs[field].clean(value, turn) for field, value in values.items()}
+
+
+def _check_name(thing: Thing, fields: Fields) -> None:
+    name = fields.get("name")
+    if not name or fields["retired"] or thing.kind == GAME:
+        return
+    other = thing.state.named(type(thing), name)
+    if other and other != thing:
+        cause = "" if other.name == name else f", and a comment could not tell {name} from that"
+        raise Refusal(f"A {thing.kind} is already called {other}{cause}. Choose another name.", field="name")
+
+
+def _fit_soldiers(turn: Turn, stat: Stat) -> None:
+    """Give every soldier a value that suits a new or changed stat, or refuse the change."""
+    if stat.retired:
+        return
+    for sheet in turn.ruleset.soldier.declared.values():
+        if not sheet.column and reads_as(sheet.name) == reads_as(stat.name):
+            raise Refusal(f"Every soldier already has a {sheet.name}. Choose another name.", field="name")
+    spec = stat.spec
+    for key in [key for key, fields in turn.things.items() if key.startswith("soldier:") and fields]:
+        soldier = Soldier(turn, key)
+        value = soldier.value(stat)
+        if isinstance(value, list) and stat.type != "inventory":
+            value = ", ".join(value)
+        try:
+            value = spec.clean(stat.default if value == "" and spec.required else value, turn)
+        except Refusal as refusal:
+            if soldier.active:
+                raise Refusal(f"{soldier}'s {refusal} Change that value first.") from None
+            value = stat.default
+        if value != soldier.fields.get(stat.field):
+            turn.set(key, stat.field, value)
+
+
+def _forget(turn: Turn, retired: str) -> None:
+    """Take a retired team or weapon off every soldier, retired soldiers included."""
+    specs = turn.ruleset.soldier.declared
+    for key, fields in list(turn.things.items()):
+        if key.startswith("soldier:"):
+            for field, spec in specs.items():
+                if isinstance(spec, Reference) and fields.get(field) == retired:
+                    turn.set(key, field, None)
+                elif isinstance(spec, References) and retired in fields.get(field, ()):
+                    turn.set(key, field, [other for other in fields[field] if other != retired])

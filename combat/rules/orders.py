@@ -1,0 +1,61 @@
+"""What every order offers: how it is read, how it is described, and what it does."""
+
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from combat.rules.cursor import END, Cursor
+from combat.rules.state import State, Value
+from combat.rules.text import Span
+
+if TYPE_CHECKING:
+    from combat.rules.turn import Turn
+
+
+class Order:
+    """An order, once read, holds keys and numbers. Reading knows nothing of what is legal.
+
+    `opening` is a regular expression for how the order's sentence starts, in folded text. An order
+    that is no more than fixed words needs only that, `says` and `carry_out`.
+    """
+
+    opening: ClassVar[str]
+    says: ClassVar[str]
+    alone: ClassVar[bool] = False  # It must be the whole of its comment.
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        """Read the order at the cursor. None means talk; a Refusal, an order that is miswritten."""
+        return cls() if cursor.take(cls.opening, END) else None
+
+    def describe(self, state: State) -> str:
+        """How the order was read. This is public and permanent: no secret, and no free text."""
+        return self.says
+
+    def carry_out(self, turn: "Turn") -> None:
+        """Apply the order. Every refusal comes before its first die."""
+        raise NotImplementedError
+
+    def forecast(self, turn: "Turn") -> Value:
+        """What a preview tells the writer alone, such as the odds, just before the order would run.
+
+        The `forecast` macro of the ruleset's templates words it.
+        """
+        return None
+
+    def entry_kind(self, turn: "Turn") -> str:
+        return "play"
+
+    def dice_count(self) -> int:
+        """How many dice the order itself asks for, towards a comment's limit."""
+        return 0
+
+    def secret_span(self) -> Span | None:
+        """The part of the typed comment that is sealed, even if the order is skipped."""
+        return None
+
+    def audience(self, turn: "Turn") -> str | None:
+        """The side that may read the sealed part."""
+        return None
+
+    def overwrites(self, turn: "Turn") -> tuple[str, str] | None:
+        """The thing and field that the order sets whatever its value, which is unsafe from a stale page."""
+        return None

@@ -1,0 +1,86 @@
+"""What a ruleset offers, and the list of rulesets."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import ClassVar
+
+from combat.rules import things
+from combat.rules.dice import Pool
+from combat.rules.orders import Order
+from combat.rules.state import GAME, Change, Fields, State, kind_of
+from combat.rules.things import Actor, Thing
+from combat.rules.turn import Event, Turn
+
+_SHARED_KINDS = {cls.kind: cls for cls in (things.Seat, things.Team, things.Stat, things.DiceList)}
+
+
+class Ruleset:
+    """A ruleset is a package beside this module whose `ruleset` is an instance of a subclass.
+
+    Its `rules.md` is its rules page, and `templates/rulesets/KEY/` words its events and draws its panel.
+    """
+
+    key: ClassVar[str]
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    example: ClassVar[str] = "DICE20"  # A comment for the empty comment box to suggest.
+
+    game: ClassVar[type[things.Game]] = things.Game
+    soldier: ClassVar[type[things.Soldier]] = things.Soldier
+    weapon: ClassVar[type[things.Weapon] | None] = None
+    orders: ClassVar[tuple[type[Order], ...]] = ()
+    joining: ClassVar[tuple[str, ...]] = ("name", "team")  # The soldier's fields that a joiner chooses.
+    shares_soldiers: ClassVar[bool] = False  # Whether a soldier may obey players other than its own.
+
+    @property
+    def folder(self) -> Path:
+        return Path(inspect.getfile(type(self))).parent
+
+    def class_of(self, kind: str) -> type[Thing]:
+        own = {GAME: self.game, "soldier": self.soldier, "weapon": self.weapon or things.Weapon}
+        return own.get(kind) or _SHARED_KINDS[kind]
+
+    def thing(self, state: State, key: str) -> Thing:
+        return self.class_of(kind_of(key))(state, key)
+
+    def settle(self, turn: Turn, was: Mapping[str, Fields]) -> None:
+        """Draw the consequences of an order or edit. `was` has the earlier fields of what it changed."""
+
+    def claim_roll(self, turn: Turn, pool: Pool) -> Order | None:
+        """The order that a typed roll stands for just now, if it is more than an ordinary roll."""
+        return None
+
+    def holds_secret(self, folded: str) -> bool:
+        """Whether folded text looks meant to be secret, and so is never posted as plain talk."""
+        return False
+
+    def waiting(self, state: State, actor: Actor) -> list[str]:
+        """What the game needs from this member, in short sentences."""
+        return []
+
+    def concerns_everyone(self, change: Change) -> bool:
+        """Whether a change outdates every member's panel, not only those that watch the changed thing."""
+        kind = kind_of(change.thing)
+        return change.field in ("name", "team", "owner", "retired") if kind == "soldier" else kind != "seat"
+
+    def scores(self, event: Event) -> Iterable[tuple[str, str, int]]:
+        """An event's share of the leaderboard: a soldier's key, a counter, and an amount.
+
+        The counters are "shots", "hits", "damage" and "kills".
+        """
+        return ()
+
+
+@cache
+def rulesets() -> dict[str, Ruleset]:
+    packages = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg]
+    found = [importlib.import_module(f"{__package__}.{name}").ruleset for name in packages]
+    return {ruleset.key: ruleset for ruleset in found}
+
+
+def ruleset_of(state: State) -> Ruleset:
+    return rulesets()[things.Game(state).ruleset]

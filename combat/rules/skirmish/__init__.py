@@ -1,0 +1,59 @@
+"""The Skirmish ruleset, S1 to S23 of rules.md."""
+
+from collections.abc import Iterable, Mapping
+
+from combat.rules.ruleset import Ruleset
+from combat.rules.skirmish import consequences, orders
+from combat.rules.skirmish.things import AT_BASE, Fighter, Gun, Skirmish
+from combat.rules.state import Change, Fields, State
+from combat.rules.things import Actor
+from combat.rules.turn import Event, Turn
+
+
+class SkirmishRules(Ruleset):
+    key = "skirmish"
+    name = "Skirmish"
+    summary = "Quick duels: target an enemy, fire, and take their return fire."
+    example = "I target Bo. Firing Rifle at Bo x3"
+
+    game = Skirmish
+    soldier = Fighter
+    weapon = Gun
+    orders = orders.ORDERS
+    joining = ("name", "team", "holster")
+
+    def settle(self, turn: Turn, was: Mapping[str, Fields]) -> None:
+        consequences.settle(turn, was)
+
+    def waiting(self, state: State, actor: Actor) -> list[str]:
+        game = Skirmish(state)
+        if game.outcome:
+            return ["The Skirmish is over: start a new one."] if actor.moderator else []
+        needs = []
+        for soldier in Fighter.owned_by(state, actor):
+            if soldier.may_set_stats:
+                needs.append(f"{soldier} can set Accuracy and Dodge.")
+            if soldier.target:
+                needs.append(f"{soldier} is attacking {soldier.defender}: fire or withdraw.")
+            elif soldier.location == AT_BASE and not soldier.dead:
+                needs.append(f"{soldier} is still at base.")
+            needs += [f"{attacker} is attacking {soldier}." for attacker in soldier.attackers]
+        return needs
+
+    def concerns_everyone(self, change: Change) -> bool:
+        life_or_death = change.field == "health" and 0 in (change.old, change.new)
+        return life_or_death or change.field == "location" or super().concerns_everyone(change)
+
+    def scores(self, event: Event) -> Iterable[tuple[str, str, int]]:
+        if event["kind"] not in ("fired", "returned_fire"):
+            return ()
+        shooter, shots = event["about"][0], event["shots"]
+        return (
+            (shooter, "shots", len(shots)),
+            (shooter, "hits", sum(shot["hit"] for shot in shots)),
+            (shooter, "damage", event["health"][0] - event["health"][1]),
+            (shooter, "kills", int(event["health"][1] == 0)),
+        )
+
+
+ruleset = SkirmishRules()

@@ -1,0 +1,83 @@
+"""What a soldier does outside a round: setting stats, filling the Holster, and coming and going."""
+
+from combat.rules.editing import edit
+from combat.rules.refusals import Barred, Refusal, listed
+from combat.rules.skirmish.things import AT_BASE, HIGHEST_STAT, IN_THE_FIELD, RETURNED, Fighter, Skirmish
+from combat.rules.turn import Turn
+
+
+def require_alive(soldier: Fighter) -> None:
+    if soldier.dead:
+        raise Refusal(f"{soldier} is Dead, and cannot act until the next Skirmish.")
+
+
+def require_running(turn: Turn) -> None:
+    if Skirmish(turn).ended:
+        raise Refusal("This Skirmish has ended. A moderator starts the next with “New skirmish”.")
+
+
+def set_stats(turn: Turn, soldier: Fighter, accuracy: int, dodge: int) -> None:
+    """S3."""
+    budget = Skirmish(turn).stat_budget
+    if not (1 <= accuracy <= HIGHEST_STAT and 1 <= dodge <= HIGHEST_STAT):
+        raise Barred(f"Accuracy and Dodge must each be from 1 to {HIGHEST_STAT}.")
+    if accuracy + dodge >= budget:
+        raise Barred(
+            f"Accuracy and Dodge must total less than {budget}, and these total {accuracy + dodge}. "
+            f"Take off {accuracy + dodge - budget + 1}."
+        )
+    require_alive(soldier)
+    if not soldier.may_set_stats:
+        raise Refusal(
+            f"{soldier}'s Accuracy and Dodge total {soldier.accuracy + soldier.dodge}. "
+            "They can be set again once fatigue brings that to 0 or less."
+        )
+    turn.tell(
+        "stats_set",
+        [soldier.key],
+        soldier=soldier.name,
+        accuracy=[soldier.accuracy, accuracy],
+        dodge=[soldier.dodge, dodge],
+    )
+    soldier.accuracy, soldier.dodge = accuracy, dodge
+
+
+def carry(turn: Turn, soldier: Fighter, weapons: list[str]) -> None:
+    """S6."""
+    require_alive(soldier)
+    if soldier.location == IN_THE_FIELD and not turn.actor.moderator:
+        raise Refusal(f"{soldier} is in the Skirmish. A Holster is filled at base, or by a moderator.")
+    try:
+        edit(turn, soldier.key, {"holster": weapons})
+    except Refusal as refusal:
+        raise Barred(str(refusal)) from None
+    names = [weapon.name for weapon in soldier.weapons]
+    turn.tell("carried", [soldier.key, *weapons], soldier=soldier.name, weapons=names)
+
+
+def enter(turn: Turn, soldier: Fighter) -> None:
+    """S7."""
+    require_alive(soldier)
+    require_running(turn)
+    if soldier.location == RETURNED:
+        raise Refusal(f"{soldier} has returned to base, and cannot come back before the next Skirmish.")
+    if soldier.location == IN_THE_FIELD:
+        raise Refusal(f"{soldier} is already in the Skirmish. Pick an enemy with “I target …”.")
+    soldier.location = IN_THE_FIELD
+    turn.tell("entered", [soldier.key], soldier=soldier.name)
+
+
+def return_to_base(turn: Turn, soldier: Fighter) -> None:
+    """S7 and S8."""
+    require_alive(soldier)
+    if soldier.location in (AT_BASE, RETURNED):
+        raise Refusal(f"{soldier} is already at base.")
+    if soldier.target:
+        raise Refusal(f"{soldier} is attacking {soldier.defender}. Post “I withdraw” first.")
+    if attackers := soldier.attackers:
+        raise Refusal(
+            f"{soldier} is under attack by {listed(attackers)}, and nobody returns to base from an open "
+            "combat. Fight on, or ask a moderator to end it."
+        )
+    soldier.location = RETURNED
+    turn.tell("returned", [soldier.key], soldier=soldier.name)

@@ -1,0 +1,230 @@
+"""The Skirmish orders, as players type them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from combat.rules.cursor import END, NUMBER, Cursor, Named
+from combat.rules.orders import Order
+from combat.rules.refusals import Barred, Refusal, counted, listed
+from combat.rules.skirmish import base, combat, consequences
+from combat.rules.skirmish.things import Fighter, Gun
+from combat.rules.state import State
+from combat.rules.text import near_misses
+from combat.rules.turn import Turn
+from combat.rules.typed_dice import dice_at
+
+SOLDIER, WEAPON = Named("soldier"), Named("weapon")
+
+
+@dataclass(frozen=True)
+class SetStats(Order):
+    opening = "set"
+
+    accuracy: int
+    dodge: int
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        stat = r"(?:my )?(?P<{0}>accuracy|dodge) ?(?:=|:|to)? ?(?P<{0}_to>" + NUMBER + r"(?:\.[0-9]+)?)"
+        found = cursor.take("set", stat.format("a"), "(?:, ?)?(?:and)?", f"(?:{stat.format('b')})?", END)
+        if not found:
+            return None
+        if {found["a"], found.get("b")} != {"accuracy", "dodge"}:
+            raise Refusal("Set both stats at once, like “Set Accuracy 60 Dodge 59”.")
+        if "." in found["a_to"] + found["b_to"]:
+            raise Refusal("Accuracy and Dodge are whole numbers.")
+        return cls(**{found[label]: found.number(f"{label}_to") for label in "ab"})
+
+    def describe(self, state: State) -> str:
+        return f"Set Accuracy to {self.accuracy} and Dodge to {self.dodge}"
+
+    def carry_out(self, turn: Turn) -> None:
+        base.set_stats(turn, turn.soldier(Fighter), self.accuracy, self.dodge)
+
+
+class LockAndLoad(Order):
+    opening = "lock(?: and | ?& ?| ?'?n'? ?)load"
+    says = "Enter the Skirmish"
+
+    def carry_out(self, turn: Turn) -> None:
+        base.enter(turn, turn.soldier(Fighter))
+
+
+class ReturnToBase(Order):
+    opening = "returning to base"
+    says = "Return to base"
+
+    def carry_out(self, turn: Turn) -> None:
+        base.return_to_base(turn, turn.soldier(Fighter))
+
+
+@dataclass(frozen=True)
+class Carry(Order):
+    opening = "carry"
+
+    weapons: tuple[str, ...]
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        joiner = r", ?and\b|and\b|[,&+]"
+        weapons: list[str] = []
+        more = cursor.take("carry")
+        while more:
+            found = cursor.take(WEAPON, rf"(?=(?:{joiner}) ?\S)|{END}")
+            if not found:
+                word = cursor.sees(rf"(?P<word>[^.!?;,\n]{{3,45}}?)(?= ?(?:{joiner})|{END})")
+                armory = cursor.state.register("weapon").names
+                if weapons or (word and near_misses(word["word"], armory, 0.75)):
+                    raise cursor.refusal(like="Carry Rifle and Pistol")
+                return None
+            weapons.append(found["weapon"])
+            more = None if cursor.sees(END) else cursor.take(joiner)
+        return cls(tuple(weapons)) if weapons else None
+
+    def describe(self, state: State) -> str:
+        return f"Carry {listed(Gun(state, key) for key in self.weapons)}"
+
+    def carry_out(self, turn: Turn) -> None:
+        base.carry(turn, turn.soldier(Fighter), list(self.weapons))
+
+
+@dataclass(frozen=True)
+class Target(Order):
+    opening = r"i target\b"
+
+    defender: str
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self:
+        return cls(cursor.need("i target:?", SOLDIER, END, like="I target Bo")["soldier"])
+
+    def describe(self, state: State) -> str:
+        return f"Target {Fighter(state, self.defender)}"
+
+    def carry_out(self, turn: Turn) -> None:
+        combat.target(turn, turn.soldier(Fighter), Fighter(turn, self.defender))
+
+
+@dataclass(frozen=True)
+class Fire(Order):
+    opening = r"firing\b"
+
+    weapon: str
+    defender: str
+    shots: int = 1
+    sides: int | None = None  # Of the dice typed with the order, if any were.
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        like = "Firing Rifle at Bo x3"
+        leading = r"(?P<shots>[0-9]+) shots? (?:from|with)"
+        shaped = cursor.sees(rf"firing\b(?:[^.!?;\n]*\bat| {leading})") or cursor.sees("firing", WEAPON)
+        if not shaped:
+            return None
+        if cursor.sees("firing at", SOLDIER) and not cursor.sees("firing", WEAPON):
+            raise Refusal(f"Name the weapon too, like “{like}”.")
+        aim = (WEAPON, "at", SOLDIER, rf"(?=[,:(-]? ?(?:x ?[0-9]|[0-9]|dice))|{END}")
+        found = (
+            cursor.take("firing", leading, *aim)
+            or cursor.take("firing", *aim)
+            or cursor.take("firing", f"(?:{leading} )?(?:my|the)", *aim)
+        )
+        if not found:
+            raise cursor.refusal(like)
+        counts = [found.number("shots")] if "shots" in found else []
+        sides = None
+        while not cursor.take(END):
+            cursor.take("[,:()-]")
+            if count := cursor.take(r"x ?(?P<n>[0-9]+)") or cursor.take(r"(?P<n>[0-9]+) ?(?:shots?|x)"):
+                counts.append(count.number("n"))
+            elif sides is None and (pool := dice_at(cursor)):
+                if pool.modifier or pool.keep:
+                    raise Refusal("The attack roll takes no modifier and no keep: the referee adds Accuracy.")
+                counts.append(pool.count)
+                sides = pool.sides
+            else:
+                raise cursor.refusal(like)
+        if len(set(counts)) > 1:
+            raise Refusal(f"The order asks for both {listed(sorted(set(counts)))} shots. Give one number.")
+        return cls(found["weapon"], found["soldier"], counts[0] if counts else 1, sides)
+
+    def describe(self, state: State) -> str:
+        weapon, defender = Gun(state, self.weapon), Fighter(state, self.defender)
+        return f"Fire {counted(self.shots, 'shot')} from {weapon} at {defender}"
+
+    def dice_count(self) -> int:
+        return self.shots
+
+    def carry_out(self, turn: Turn) -> None:
+        attacker, weapon = turn.soldier(Fighter), Gun(turn, self.weapon)
+        if self.sides not in (None, weapon.damage_rating):
+            raise Barred(
+                f"{weapon} has Damage Rating {weapon.damage_rating}, so its roll is "
+                f"{self.shots}DICE{weapon.damage_rating}. Type that, or “x{self.shots}”."
+            )
+        combat.fire(turn, attacker, Fighter(turn, self.defender), weapon, self.shots)
+
+
+class Withdraw(Order):
+    opening = "i withdraw"
+    says = "Withdraw"
+
+    def carry_out(self, turn: Turn) -> None:
+        combat.withdraw(turn, turn.soldier(Fighter))
+
+
+@dataclass(frozen=True)
+class EndCombat(Order):
+    """S21: a moderator ends the combat in which a soldier is the Attacker."""
+
+    opening = "end"
+
+    attacker: str
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        found = cursor.take("end", SOLDIER, "'s? combat", END)
+        return cls(found["soldier"]) if found else None
+
+    def describe(self, state: State) -> str:
+        return f"End {Fighter(state, self.attacker)}'s combat"
+
+    def entry_kind(self, turn: Turn) -> str:
+        return "moderator"
+
+    def carry_out(self, turn: Turn) -> None:
+        turn.require_moderator("end a combat")
+        attacker = Fighter(turn, self.attacker)
+        if not attacker.target:
+            raise Refusal(f"{attacker} is not attacking anyone. Name the combat's Attacker.")
+        combat.end(turn, attacker, "moderator")
+
+
+class EndSkirmish(Order):
+    opening = "end (?:the )?skirmish"
+    says = "End the Skirmish"
+
+    def carry_out(self, turn: Turn) -> None:
+        consequences.end_skirmish(turn)
+
+
+class NewSkirmish(Order):
+    opening = "new skirmish"
+    says = "Start a new Skirmish"
+
+    def carry_out(self, turn: Turn) -> None:
+        consequences.new_skirmish(turn)
+
+
+ORDERS = (
+    Target,
+    Fire,
+    Withdraw,
+    SetStats,
+    LockAndLoad,
+    ReturnToBase,
+    Carry,
+    EndSkirmish,
+    NewSkirmish,
+    EndCombat,
+)

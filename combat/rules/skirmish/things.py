@@ -1,0 +1,159 @@
+"""Skirmish's house rules, weapons and soldiers (S1 to S9)."""
+
+from collections.abc import Iterator
+
+from combat.rules.dice import MOST_DICE
+from combat.rules.fields import Choice, Field, Flag, Number, OptionalNumber
+from combat.rules.refusals import Refusal, counted
+from combat.rules.state import Value
+from combat.rules.things import MOST_SIDES, ArmedSoldier, Game, Weapon
+
+HIGHEST_STAT = 99
+AT_BASE, IN_THE_FIELD, RETURNED = "at base", "in the Skirmish", "returned to base"
+RESTORED = ("health", "ammo", "accuracy", "dodge", "location")
+
+
+class Skirmish(Game):
+    stat_budget = Number(
+        "Stat budget", 120, minimum=3, help="A new Accuracy and Dodge must total less than this."
+    )
+    holster_size = Number(
+        "Holster size", 2, minimum=1, maximum=20, help="How many weapons a soldier carries."
+    )
+    rounds_per_day = OptionalNumber(
+        "Rounds per day",
+        None,
+        minimum=1,
+        help="Rounds that a soldier may fire each UTC day. Empty: no limit.",
+    )
+    shots = Choice(
+        "Shots",
+        "summed",
+        choices=("summed", "each"),
+        help="Summed: the dice add up to one attack. Each: every die hits or misses alone.",
+    )
+    return_fire = Flag("Return fire", True, help="Whether the Defender shoots back.")
+    return_fire_armor = Choice(
+        "Return fire Armor",
+        "defender",
+        choices=("defender", "attacker"),
+        help="Whose Armor is taken off the damage of return fire.",
+    )
+    return_fire_costs_ammo = Flag("Return fire costs Ammo", False)
+    attacker_fatigue_die = Number(
+        "Attacker's fatigue die", 10, minimum=0, maximum=1000, help="Its sides. 0 skips the step."
+    )
+    defender_fatigue_die = Number(
+        "Defender's fatigue die", 5, minimum=0, maximum=1000, help="Its sides. 0 skips the step."
+    )
+
+    # Once the Skirmish is decided: the winner's name (None for a draw), and whether a moderator ended it.
+    outcome = Field[dict[str, Value] | None](None, "Skirmish decided")
+
+    @property
+    def ended(self) -> bool:
+        return bool(self.outcome and self.outcome["ended"])
+
+    @property
+    def armory(self) -> list["Gun"]:
+        return self.state.all(Gun)
+
+    def check(self) -> None:
+        for soldier in self.state.each(Fighter):
+            if len(soldier.holster) > self.holster_size:
+                raise Refusal(
+                    f"{soldier} carries {len(soldier.holster)} weapons. Lighten that Holster first.",
+                    field="holster_size",
+                )
+
+
+class Gun(Weapon):
+    damage_rating = Number(
+        "Damage Rating", 1, minimum=1, maximum=MOST_SIDES, help="The sides of its die, and a hit's damage."
+    )
+    max_shots = Number("Max shots", 1, minimum=1, maximum=MOST_DICE, help="The most shots in a round.")
+    ammo_per_shot = Number("Ammo per shot", 1, minimum=0)
+
+
+class Fighter(ArmedSoldier):
+    health = Number("Health", 10, minimum=0, column=True)
+    accuracy = Number("Accuracy", 0, maximum=HIGHEST_STAT, column=True)
+    dodge = Number("Dodge", 0, maximum=HIGHEST_STAT, column=True)
+    armor = Number("Armor", 0, minimum=0, column=True)
+    ammo = Number("Ammo", 60, minimum=0, column=True)
+    kills = Number("Kills", 0, minimum=0, column=True)
+    location = Choice("Location", IN_THE_FIELD, choices=(AT_BASE, IN_THE_FIELD, RETURNED))
+
+    created_with = Field[dict[str, Value]]({})
+    # The combat in which this soldier is the Attacker: its Defender, its key, and its last round.
+    target = Field[str | None](None, "Target")
+    combat = Field[str | None](None)
+    last_round = Field[dict[str, Value] | None](None)
+    fired_today = Field[dict[str, int]]({})
+
+    def joined(self) -> None:
+        self.location = AT_BASE
+
+    def created(self) -> None:
+        self.created_with = {field: self.fields[field] for field in RESTORED}
+
+    def check(self) -> None:
+        size = Skirmish(self.state).holster_size
+        if len(self.holster) > size and not self.retired:
+            raise Refusal(f"A Holster carries at most {counted(size, 'weapon')}.", field="holster")
+
+    @property
+    def dead(self) -> bool:
+        return self.health <= 0
+
+    def gauge(self, field: str) -> int | None:
+        return max(self.created_with.get(field, 0), self.health, 1) if field == "health" else None
+
+    @property
+    def standing(self) -> bool:
+        """Alive, and in the Skirmish or still able to enter it."""
+        return self.health > 0 and self.location != RETURNED and self.active
+
+    @property
+    def combatant(self) -> bool:
+        return self.health > 0 and self.location == IN_THE_FIELD and self.active
+
+    @property
+    def may_set_stats(self) -> bool:
+        return self.accuracy + self.dodge <= 0 and not self.dead
+
+    @property
+    def weapons(self) -> list[Gun]:
+        return [Gun(self.state, key) for key in dict.fromkeys(self.holster)]
+
+    @property
+    def can_fire(self) -> bool:
+        things, ammo = self.state.things, self.ammo
+        return any(things[key]["ammo_per_shot"] <= ammo for key in self.holster)
+
+    @property
+    def defender(self) -> "Fighter":
+        """Whom this soldier is attacking. Ask only of one who has a target."""
+        return Fighter(self.state, str(self.target))
+
+    @property
+    def attackers(self) -> list["Fighter"]:
+        state, key = self.state, self.key
+        return [
+            Fighter(state, other)
+            for other in state.register("soldier").keys
+            if state.things[other].get("target") == key
+        ]
+
+    def enemies(self) -> Iterator["Fighter"]:
+        side = self.side
+        return (other for other in self.state.each(Fighter) if other.side != side and other.combatant)
+
+    def most_shots(self, weapon: Gun) -> int:
+        """How many shots the weapon allows and the soldier can pay for."""
+        cost = weapon.ammo_per_shot
+        return min(weapon.max_shots, self.ammo // cost) if cost else weapon.max_shots
+
+    def rounds_left(self, today: str) -> int | None:
+        cap = Skirmish(self.state).rounds_per_day
+        return None if cap is None else max(0, cap - self.fired_today.get(today, 0))

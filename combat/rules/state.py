@@ -1,0 +1,125 @@
+"""A game's state: things with permanent keys, each a set of fields, and the one way they change."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from combat.rules.text import fold, reads_as, splits_a_word
+
+if TYPE_CHECKING:
+    from combat.rules.things import Thing
+
+Value = Any  # Any JSON value but a float. Lists and dicts are replaced, never changed in place.
+Fields = Mapping[str, Value]
+T = TypeVar("T", bound="Thing")
+
+GAME = "game"
+REGISTERED_FIELDS = frozenset({"name", "retired", "position", "owner"})
+
+
+class Change(NamedTuple):
+    """None stands for no value, so making a thing changes each of its fields from None."""
+
+    thing: str
+    field: str
+    old: Value
+    new: Value
+
+
+def kind_of(key: str) -> str:
+    return key.partition(":")[0]
+
+
+def _seniority(key: str) -> list[int]:
+    """The key `soldier:12.3` is the third thing that entry 12 made."""
+    return [int(number) for number in key.partition(":")[2].split(".") if number]
+
+
+class Register:
+    """The active things of one kind, in order and by name."""
+
+    def __init__(self, things: Iterable[tuple[str, Fields]]) -> None:
+        self.keys: list[str] = []
+        self.names: list[str] = []
+        self.by_name: dict[str, str] = {}
+        self.by_owner: dict[str, list[str]] = {}
+        self.beginnings: set[str] = set()
+        for key, fields in things:
+            self.add(key, fields)
+
+    def add(self, key: str, fields: Fields) -> None:
+        self.keys.append(key)
+        if name := fields.get("name"):
+            self.names.append(name)
+            folded = fold(name)
+            self.by_name[reads_as(name)] = self.by_name[folded] = key
+            self.beginnings.update(folded[: gap.start()] for gap in re.finditer(r"\W", folded))
+        if owner := fields.get("owner"):
+            self.by_owner.setdefault(owner, []).append(key)
+        self.__dict__.pop("_lengths", None)
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        return sorted({len(name) for name in self.by_name}, reverse=True)
+
+    def names_at(self, text: str, start: int) -> Iterator[tuple[str, int]]:
+        """The key and end of each whole name that starts here in folded text, longest first."""
+        for length in self._lengths:
+            end = start + length
+            key = self.by_name.get(text[start:end]) if end <= len(text) else None
+            if key and not splits_a_word(text, end):
+                yield key, end
+
+
+class State:
+    """A game at one moment. Threads share it, so it never changes: a `Turn` works on a copy."""
+
+    def __init__(self, things: dict[str, Fields], registers: dict[str, Register] | None = None) -> None:
+        self.things = things
+        self.registers = registers or {}
+
+    def register(self, kind: str) -> Register:
+        if kind not in self.registers:
+            prefix = kind + ":"
+            active = [
+                (key, fields)
+                for key, fields in self.things.items()
+                if key.startswith(prefix) and fields and not fields.get("retired")
+            ]
+            active.sort(key=lambda item: (item[1].get("position", 0), _seniority(item[0])))
+            self.registers[kind] = Register(active)
+        return self.registers[kind]
+
+    def each(self, cls: type[T]) -> Iterator[T]:
+        """The active things of a kind, oldest first."""
+        return (cls(self, key) for key in self.register(cls.kind).keys)
+
+    def all(self, cls: type[T]) -> list[T]:
+        return list(self.each(cls))
+
+    def named(self, cls: type[T], name: str) -> T | None:
+        key = self.register(cls.kind).by_name.get(reads_as(name))
+        return cls(self, key) if key else None
+
+    def set(self, key: str, field: str, value: Value) -> None:
+        raise TypeError("Only a Turn changes a game.")
+
+    def after(self, changes: Iterable[Change]) -> "State":
+        """The state that these changes lead to."""
+        changed: dict[str, dict[str, Value]] = {}
+        registers = dict(self.registers)
+        for key, field, _, new in changes:
+            if key not in changed:
+                changed[key] = dict(self.things.get(key, ()))
+            if new is None:
+                changed[key].pop(field, None)
+            else:
+                changed[key][field] = new
+            if field in REGISTERED_FIELDS:
+                registers.pop(kind_of(key), None)
+        things = {**self.things, **changed}
+        for key, fields in changed.items():
+            if not fields:
+                del things[key]
+        return State(things, registers)

@@ -1,0 +1,13 @@
+"""The tracker ruleset: a table, a log and dice, with no referee."""
+
+from combat.rules.ruleset import Ruleset
+
+
+class Tracker(Ruleset):
+    key = "tracker"
+    name = "Tracker"
+    summary = "A table of stats, a log and dice. The players keep the rules."
+    example = "I try my luck: DICE20"
+
+
+ruleset = Tracker()

@@ -1,0 +1,168 @@
+"""A turn: the working copy of a game on which one log entry is played out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from combat.rules.dice import Dice, Pool
+from combat.rules.refusals import Barred, Refusal
+from combat.rules.secrets import Vault
+from combat.rules.state import REGISTERED_FIELDS, Change, Fields, State, Value, kind_of
+from combat.rules.things import Actor, Soldier
+
+if TYPE_CHECKING:
+    from combat.rules.ruleset import Ruleset
+    from combat.rules.undo import Past
+
+Event = dict[str, Any]
+S = TypeVar("S", bound=Soldier)
+
+
+class Turn(State):
+    """Collects what one entry does: its changes, events, rolls and secrets.
+
+    `number` is the entry's, and `today` its UTC date. `past(n)` gives the entries from n on.
+    """
+
+    def __init__(
+        self,
+        state: State,
+        ruleset: "Ruleset",
+        actor: Actor,
+        dice: Dice,
+        *,
+        number: int,
+        today: str = "",
+        vault: Vault | None = None,
+        past: Callable[[int], Sequence["Past"]] = lambda first: (),
+    ) -> None:
+        super().__init__(dict(state.things), dict(state.registers))
+        self.start = state
+        self.ruleset = ruleset
+        self.actor = actor
+        self.dice = dice
+        self.number = number
+        self.today = today
+        self.vault = vault or Vault()
+        self.past = past
+        self.events: list[Event] = []
+        self.rolls: list[dict[str, Any]] = []
+        self.speaking_as: str | None = None  # The soldier that `As Droid:` named.
+        self.sealed_text: str | None = None  # The hash of the current order's text, if that is secret.
+        self._touched: dict[str, None] = {}
+        self._unsettled: dict[str, Fields] = {}
+        self._keys_made = 0
+
+    def set(self, key: str, field: str, value: Value) -> None:
+        if key not in self._unsettled:
+            self._unsettled[key] = was = self.things.get(key, {})
+            self.things[key] = dict(was)
+            self._touched[key] = None
+        fields: dict[str, Value] = self.things[key]  # type: ignore[assignment]  # Our own copy.
+        if value is None:
+            fields.pop(field, None)
+        else:
+            fields[field] = value
+        if field in REGISTERED_FIELDS:
+            self.registers.pop(kind_of(key), None)
+
+    def new_key(self, kind: str) -> str:
+        """A key that no other thing or combat of this game has had, or will have after an undo."""
+        self._keys_made += 1
+        return f"{kind}:{self.number}.{self._keys_made}"
+
+    def add(self, key: str, fields: Fields) -> None:
+        """Bring a new thing into the game."""
+        kind = kind_of(key)
+        register = self.registers.get(kind)
+        for field, value in fields.items():
+            self.set(key, field, value)
+        # Extending a register of our own, rather than making it anew, keeps a long import linear.
+        ours = register is not None and register is not self.start.registers.get(kind)
+        if register and ours and "position" not in fields and not fields.get("retired"):
+            register.add(key, fields)
+            self.registers[kind] = register
+
+    def roll(self, count: int, sides: int, modifier: int = 0, keep: str = "") -> list[int]:
+        """Draw dice, and record them for the log."""
+        faces = self.dice.faces(count, sides)
+        roll: dict[str, Any] = {"sides": sides, "faces": faces, "total": sum(faces) + modifier}
+        if modifier:
+            roll["modifier"] = modifier
+        if keep:
+            roll["keep"] = keep
+            roll["total"] = Pool(count, sides, modifier, keep).total(faces)
+        self.rolls.append(roll)
+        return faces
+
+    def tell(self, kind: str, about: Iterable[str] = (), /, **facts: Value) -> None:
+        """Record an event. `about` has the keys of the soldiers, weapons and combats that it concerns.
+
+        Events are public and permanent, so they hold numbers and names but never a user's free text.
+        """
+        facts["kind"] = kind
+        facts["about"] = list(about)
+        self.events.append(facts)
+
+    def seal(self, value: Value, audience: str | None = None, *, erasable: bool = False) -> str:
+        return self.vault.seal(value, self.actor.seat, audience, erasable)
+
+    def quote(self, words: str) -> str:
+        """Publish a user's words so that an event can cite them by hash, and a moderator remove them."""
+        digest = self.seal(words, erasable=True)
+        self.vault.reveal(digest)
+        return digest
+
+    def soldier(self, cls: type[S]) -> S:
+        """The soldier for whom the current order is given."""
+        if self.speaking_as:
+            soldier = cls(self, self.speaking_as)
+            if not soldier.obeys(self.actor):
+                who = "their own player" if soldier.played else "a moderator"
+                raise Barred(f"Only {who} can act for {soldier}.")
+            return soldier
+        if own := next(cls.owned_by(self, self.actor), None):
+            return own
+        obedient = [soldier for soldier in self.each(cls) if soldier.obeys(self.actor)]
+        shared = [soldier for soldier in obedient if soldier.obeys(self.actor._replace(moderator=False))]
+        if len(shared) == 1:
+            return shared[0]
+        if obedient:
+            raise Barred(f"Say who is acting: start with “As {obedient[0].typed}:”.")
+        raise Barred("You have no soldier in this game. Join it first.")
+
+    def require_moderator(self, act: str) -> None:
+        if not self.actor.moderator:
+            raise Barred(f"Only a moderator can {act}.")
+
+    def settle(self) -> None:
+        """Let the ruleset draw the consequences of everything that changed since it last did."""
+        was, self._unsettled = self._unsettled, {}
+        if was:
+            self.ruleset.settle(self, was)
+            self._unsettled = {}
+
+    def accept(self) -> None:
+        """Take everything that changed as it is, with no consequences."""
+        self._unsettled = {}
+
+    def attempt(self, act: Callable[["Turn"], None]) -> None:
+        """Carry out an act and its consequences. One that is refused leaves no trace."""
+        told, revealed = len(self.events), len(self.vault.revealed)
+        try:
+            act(self)
+        except Refusal:
+            self.things.update(self._unsettled)
+            self._unsettled, self.registers = {}, {}
+            del self.events[told:], self.vault.revealed[revealed:]
+            raise
+        self.settle()
+
+    def changes(self) -> list[Change]:
+        """The net change of each field, so a field appears at most once."""
+        changes = []
+        for key in self._touched:
+            old, new = self.start.things.get(key, {}), self.things[key]
+            for field in {**old, **new}:
+                if old.get(field) != new.get(field):
+                    changes.append(Change(key, field, old.get(field), new.get(field)))
+        return changes

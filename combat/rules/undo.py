@@ -1,0 +1,168 @@
+"""Undo, for every ruleset: an entry's changes are put back by a new entry."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from combat.rules.cursor import END, Cursor
+from combat.rules.editing import check_whole
+from combat.rules.orders import Order
+from combat.rules.refusals import Refusal, listed
+from combat.rules.state import GAME, Change, State, kind_of
+from combat.rules.things import Game
+from combat.rules.turn import Turn
+
+REACH = 2000  # How many entries back an undo can go.
+
+
+class Past(NamedTuple):
+    """What undo needs to know of an entry. `reverses` has the entries that it undid, if it is an undo."""
+
+    number: int
+    seat: str | None
+    kind: str
+    changes: Sequence[Change]
+    about: frozenset[str]
+    rolled: bool
+    revealed: bool
+    reverses: Sequence[int]
+    undone_by: int | None
+
+    @property
+    def reversible(self) -> list[Change]:
+        return [change for change in self.changes if not _is_access(change)]
+
+    @property
+    def counts(self) -> bool:
+        """Whether there is anything in it to undo."""
+        return bool(self.rolled or self.reverses or self.reversible)
+
+
+def _is_access(change: Change) -> bool:
+    """Undo never changes who may read or post: a rollback must not let a removed member back in."""
+    return kind_of(change.thing) == "seat" or (change.thing == GAME and change.field in Game.ACCESS)
+
+
+def struck_out(undos: Sequence[tuple[int, Sequence[int]]]) -> dict[int, int]:
+    """Which undo strikes out each undone entry, given every undo's number and the entries it reversed."""
+    struck: dict[int, int] = {}
+    for number, reversed_entries in sorted(undos, reverse=True):
+        if number not in struck:
+            for entry in reversed_entries:
+                struck.setdefault(entry, number)
+    return struck
+
+
+@dataclass(frozen=True)
+class Undo(Order):
+    """`Undo 41` reverses one entry. `Undo from 41` reverses it and everything since."""
+
+    opening = "undo"
+    alone = True
+
+    entry: int
+    onwards: bool = False
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        found = cursor.take(r"undo(?P<onwards> from)?(?: entry)? ?#? ?(?P<entry>[0-9]+)", END)
+        return cls(found.number("entry"), "onwards" in found) if found else None
+
+    def describe(self, state: State) -> str:
+        return f"Undo #{self.entry}" + (" and everything since" if self.onwards else "")
+
+    def entry_kind(self, turn: Turn) -> str:
+        return "undo"
+
+    def carry_out(self, turn: Turn) -> None:
+        if not 1 <= self.entry < turn.number:
+            raise Refusal(f"There is no entry #{self.entry}. The newest is #{turn.number - 1}.")
+        if self.entry == 1:
+            raise Refusal("Entry #1 founded the game, so it cannot be undone.")
+        if turn.number - self.entry > REACH:
+            raise Refusal(f"Undo reaches back {REACH:,} entries. Edit the values instead.")
+        entries = turn.past(self.entry)
+        if self.onwards:
+            self._roll_back(turn, entries)
+        else:
+            self._undo_one(turn, entries[0], entries[1:])
+
+    def _roll_back(self, turn: Turn, entries: Sequence[Past]) -> None:
+        turn.require_moderator("roll back")
+        reversed_entries = [entry for entry in entries if entry.counts]
+        if not reversed_entries:
+            raise Refusal(f"Nothing from #{self.entry} on changed the game, so there is nothing to undo.")
+        _reverse(turn, reversed_entries)
+        turn.accept()
+
+    def _undo_one(self, turn: Turn, entry: Past, later: Sequence[Past]) -> None:
+        if entry.undone_by:
+            raise Refusal(f"#{entry.number} is already undone. To bring it back, undo #{entry.undone_by}.")
+        if not entry.counts:
+            why = "Access is changed in the admin" if entry.changes else "It changed nothing"
+            raise Refusal(f"{why}, so #{entry.number} cannot be undone.")
+        if not turn.actor.moderator:
+            _require_harmless(turn, entry, later)
+        if in_the_way := _in_the_way(turn, entry, later):
+            numbers = [f"#{number}" for number in in_the_way[:8]]
+            more = [f"{len(in_the_way) - 8} more"] if len(in_the_way) > 8 else []
+            raise self._blocked(turn, f"{listed(numbers + more)} changed or used the same things since.")
+        _reverse(turn, [entry])
+        if not any(other.reversible for other in later):
+            return turn.accept()
+        try:
+            for key in {change.thing for change in entry.reversible}:
+                check_whole(turn, key)
+        except Refusal as refusal:
+            raise self._blocked(turn, f"the game has moved on. {refusal}") from None
+        return None
+
+    def _blocked(self, turn: Turn, cause: str) -> Refusal:
+        message = f"#{self.entry} cannot be undone alone: {cause}"
+        if turn.actor.moderator:
+            return Refusal(
+                f"{message} Undo those first, or roll back to here.", offer=f"Undo from {self.entry}"
+            )
+        return Refusal(f"{message} Ask a moderator to roll back.")
+
+
+def _require_harmless(turn: Turn, entry: Past, later: Sequence[Past]) -> None:
+    if entry.seat is None or entry.seat != turn.actor.seat or entry.kind == "moderator":
+        raise Refusal(f"#{entry.number} is not your own play, so only a moderator can undo it.")
+    for each in (entry, *later):
+        if each.rolled or each.revealed:
+            what = "Dice were rolled" if each.rolled else "A secret was revealed"
+            raise Refusal(f"{what} in #{each.number}, so only a moderator can undo #{entry.number}.")
+
+
+def _in_the_way(turn: Turn, entry: Past, later: Sequence[Past]) -> list[int]:
+    """The later entries that changed the same fields, or rely on a thing that this one made."""
+    cells = {(change.thing, change.field) for change in entry.reversible}
+    made = {change.thing for change in entry.reversible if change.field == "retired" and change.old is None}
+
+    def touches(other: Past) -> bool:
+        return bool(made & other.about) or any(
+            (change.thing, change.field) in cells
+            or change.thing in made
+            or change.field in made
+            or any(repr(key) in repr(change.new) for key in made)
+            for change in other.changes
+        )
+
+    touching = [other for other in later if touches(other)]
+    # An undo of later entries and those entries cancel out.
+    standing = [
+        other.number
+        for other in touching
+        if not other.undone_by and not (other.reverses and min(other.reverses) > entry.number)
+    ]
+    moved = any(turn.things.get(key, {}).get(field) != new for key, field, _, new in entry.reversible)
+    return standing or ([other.number for other in touching] if moved else [])
+
+
+def _reverse(turn: Turn, entries: Sequence[Past]) -> None:
+    for entry in reversed(entries):
+        for key, field, old, _ in entry.reversible:
+            turn.set(key, field, old)
+    about = sorted(frozenset().union(*(entry.about for entry in entries)))
+    turn.tell("undone", about, entries=[entry.number for entry in entries])
