@@ -1,0 +1,28 @@
+"""`gndt loadgame FILE.toml`."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from combat.rules.game_file import LARGEST_GAME_FILE, GameFile
+from combat.rules.refusals import Refusal
+from combat.services.founding import start_game
+
+
+class Command(BaseCommand):
+    help = "Starts a game from a game file. The accounts that it names must exist."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE.toml")
+
+    def handle(self, file: Path, **options: Any) -> None:
+        try:
+            with file.open("rb") as source:
+                game = start_game(GameFile.parse(source.read(LARGEST_GAME_FILE + 1)))
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+        except Refusal as refusal:
+            raise CommandError(f"{file}: {refusal}") from None
+        self.stdout.write(f"Started {game.name} at {game.url}")

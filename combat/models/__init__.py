@@ -1,0 +1,23 @@
+"""The tables. Only `combat.services` writes to them."""
+
+from combat.models.allowances import Allowance
+from combat.models.games import Game, Head, Invitation
+from combat.models.log import Entry, Secret
+from combat.models.things import THING_MODELS, DiceList, Seat, Soldier, Stat, StoredThing, Team, Weapon
+
+__all__ = [
+    "THING_MODELS",
+    "Allowance",
+    "DiceList",
+    "Entry",
+    "Game",
+    "Head",
+    "Invitation",
+    "Seat",
+    "Secret",
+    "Soldier",
+    "Stat",
+    "StoredThing",
+    "Team",
+    "Weapon",
+]

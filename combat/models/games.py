@@ -1,0 +1,86 @@
+"""A game's own row, the tip of its log, and invitations to it."""
+
+from functools import lru_cache
+from typing import ClassVar
+
+from django.db import models
+from django.urls import reverse
+
+from combat.rules.state import Fields, Value
+
+
+class HoldsFields(models.Model):
+    """A row that holds one thing's fields: those in COLUMNS as columns, and the rest as JSON."""
+
+    COLUMNS: ClassVar[tuple[str, ...]]
+
+    values = models.JSONField(default=dict, editable=False)
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def split(cls, fields: Fields) -> dict[str, Value]:
+        values = dict(fields)
+        return {column: values.pop(column, None) for column in cls.COLUMNS} | {"values": values}
+
+    @classmethod
+    def joined(cls, values: Fields, *columns: Value) -> Fields:
+        named = zip(cls.COLUMNS, columns, strict=True)
+        return {column: value for column, value in named if value is not None} | dict(values)
+
+
+@lru_cache(maxsize=1024)
+def game_url(slug: str) -> str:
+    return reverse("game", args=[slug])
+
+
+class Game(HoldsFields):
+    """`values` has the house rules, and the ruleset's records of play."""
+
+    COLUMNS = ("name", "ruleset", "public", "open", "retired")
+
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=80)
+    ruleset = models.CharField(max_length=40)
+    public = models.BooleanField(default=True)
+    open = models.BooleanField("open to join", default=True)
+    retired = models.BooleanField("archived", default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return game_url(self.slug)
+
+
+class Head(models.Model):
+    """The newest entry of a game's log, and the secret seed that the next will reveal.
+
+    The seed is kept off the game's own row because the admin lets a list be filtered by any of its
+    model's columns, which would give the seed away a character at a time.
+    """
+
+    game = models.OneToOneField(Game, primary_key=True, on_delete=models.PROTECT, related_name="head")
+    number = models.PositiveIntegerField()
+    hash = models.CharField(max_length=64)
+    time = models.DateTimeField()
+    seed = models.CharField(max_length=64, editable=False)
+
+    def __str__(self) -> str:
+        return f"#{self.number}"
+
+
+class Invitation(models.Model):
+    """A link that lets one account in: to a new seat, or to the empty one that `seat` names."""
+
+    game = models.ForeignKey(Game, on_delete=models.PROTECT)
+    code = models.CharField(max_length=64, unique=True, editable=False)
+    seat = models.CharField(max_length=40, blank=True)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.game}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[self.code])

@@ -1,0 +1,1 @@
+"""Reading: games, their logs and their members."""

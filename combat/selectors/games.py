@@ -1,0 +1,158 @@
+"""A game as it stands now. Each process keeps its latest state, and checks it against the log's head."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.contrib.auth.models import AnonymousUser, User
+
+from combat import models
+from combat.models.games import game_url
+from combat.rules.ruleset import Ruleset, ruleset_of
+from combat.rules.state import GAME, Fields, State, kind_of
+from combat.rules.things import MODERATOR, Actor, Game, Seat
+
+Viewer = User | AnonymousUser
+
+_MOST_KEPT = 200
+_MOST_REPLAYED = 100  # Further behind than this, reading the tables is quicker than replaying the log.
+# The last few states of each game, newest first: a reader may see the head from before a commit.
+_kept: dict[int, list["Snapshot"]] = {}
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A game after entry number `head`. `seats` maps user ids to seats, and `accounts` seats to names."""
+
+    id: int
+    slug: str
+    head: int
+    hash: str
+    state: State
+    seats: Mapping[int, str]
+    accounts: Mapping[str, str]
+
+    @cached_property
+    def ruleset(self) -> Ruleset:
+        return ruleset_of(self.state)
+
+    @cached_property
+    def settings(self) -> Game:
+        """The game's name, access and house rules."""
+        return self.ruleset.game(self.state)
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+    @property
+    def url(self) -> str:
+        return game_url(self.slug)
+
+    def name_of(self, key: str) -> str:
+        """What a thing is called now. A seat goes by its account's name."""
+        if kind_of(key) == "seat":
+            return self.accounts.get(key) or f"Empty seat {key.partition(':')[2]}"
+        return str(self.state.things.get(key, {}).get("name") or f"A {kind_of(key)} since undone")
+
+    def seat(self, user: Viewer) -> Seat | None:
+        """The user's seat, even if they have been removed from it."""
+        key = self.seats.get(user.pk) if user.pk else None
+        return Seat(self.state, key) if key else None
+
+    def actor(self, user: Viewer) -> Actor:
+        """The site's administrators moderate every game."""
+        seat = self.seat(user)
+        if seat and seat.active:
+            return Actor(seat.key, seat.role == MODERATOR or user.is_superuser)
+        return Actor(None, user.is_superuser)
+
+    def is_member(self, user: Viewer) -> bool:
+        return self.actor(user) != Actor()
+
+    def may_read(self, user: Viewer) -> bool:
+        return self.settings.public or self.is_member(user)
+
+    def why_not_post(self, user: Viewer) -> str | None:
+        seat = self.seat(user)
+        if self.settings.retired:
+            return "This game is archived, so it takes no more comments."
+        if not user.is_authenticated:
+            return "Sign in to post."
+        if not self.is_member(user):
+            return "You have been removed from this game." if seat else "Join the game to post."
+        if seat and seat.muted and not user.is_superuser:
+            return "A moderator has muted you in this game."
+        return None
+
+
+def heads(game_ids: Collection[int]) -> dict[int, int]:
+    return dict(models.Head.objects.filter(game__in=game_ids).values_list("game", "number"))
+
+
+def current(game: int | str) -> Snapshot:
+    """The game with this id or slug. Raises Head.DoesNotExist if there is none."""
+    which = {"game__slug": game} if isinstance(game, str) else {"game": game}
+    return at_head(*models.Head.objects.values_list("game", "game__slug", "number", "hash").get(**which))
+
+
+def at_head(game_id: int, slug: str, number: int, head_hash: str) -> Snapshot:
+    """The game at a head that was just read, or later."""
+    kept = [snapshot for snapshot in _kept.get(game_id, ()) if snapshot.slug == slug]
+    for snapshot in kept:
+        if snapshot.hash == head_hash:
+            return snapshot
+    earlier = next((snapshot for snapshot in kept if snapshot.head < number), None)
+    return keep((earlier and _replayed(earlier, number)) or _loaded(game_id, slug))
+
+
+def keep(snapshot: Snapshot) -> Snapshot:
+    """Remember a state. One whose transaction fails does no harm: its hash will not be the head's."""
+    if len(_kept) >= _MOST_KEPT and snapshot.id not in _kept:
+        _kept.clear()
+    _kept[snapshot.id] = [snapshot, *_kept.get(snapshot.id, ())][:4]
+    return snapshot
+
+
+def stored_state(game_id: int) -> State:
+    """The state as the tables have it."""
+    game = models.Game.objects.values_list("values", *models.Game.COLUMNS).get(pk=game_id)
+    things: dict[str, Fields] = {GAME: models.Game.joined(*game)}
+    for model in models.THING_MODELS.values():
+        for key, *row in model._default_manager.filter(game=game_id).values_list(
+            "key", "values", *model.COLUMNS
+        ):
+            things[key] = model.joined(*row)
+    return State(things)
+
+
+def _replayed(kept: Snapshot, number: int) -> Snapshot | None:
+    if not 0 < number - kept.head <= _MOST_REPLAYED:
+        return None
+    newer = models.Entry.objects.filter(game=kept.id, number__range=(kept.head + 1, number))
+    entries = list(newer.only("number", "hash", "body").order_by("number"))
+    changes = [change for entry in entries for change in entry.changes]
+    if not entries or entries[0].content["previous"] != kept.hash:
+        return None
+    if any(kind_of(change.thing) == "seat" for change in changes):
+        return None
+    return replace(kept, head=entries[-1].number, hash=entries[-1].hash, state=kept.state.after(changes))
+
+
+def _loaded(game_id: int, slug: str) -> Snapshot:
+    """Read the tables with no lock, then replay whatever was written meanwhile.
+
+    A change sets a field outright, so replaying one that the tables already showed does no harm.
+    """
+    head = models.Head.objects.values_list("number", "hash")
+    while True:
+        number, head_hash = head.get(game=game_id)
+        state = stored_state(game_id)
+        held = models.Seat.objects.filter(game=game_id, user__isnull=False)
+        members = list(held.values_list("user", "key", "user__username"))
+        seats = {user: seat for user, seat, _ in members}
+        accounts = {seat: name for _, seat, name in members}
+        snapshot = Snapshot(game_id, slug, number, head_hash, state, seats, accounts)
+        latest, _ = head.get(game=game_id)
+        if settled := snapshot if latest == number else _replayed(snapshot, latest):
+            return settled

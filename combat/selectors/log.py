@@ -1,0 +1,66 @@
+"""Reads a game's entries and secrets."""
+
+from collections.abc import Iterable
+
+from combat.models import Entry, Secret
+from combat.rules import secrets
+from combat.rules.undo import REACH, Past
+
+
+def entries_after(game_id: int, after: int, last: int) -> list[Entry]:
+    """Oldest first."""
+    return list(Entry.objects.filter(game=game_id, number__range=(after + 1, last)).order_by("number"))
+
+
+def revealed_by(game_id: int, entries: Iterable[Entry]) -> dict[str, Secret]:
+    """The secrets that these entries publish, by hash."""
+    digests = [digest for entry in entries for digest in entry.content["revealed"]]
+    if not digests:
+        return {}
+    return {secret.digest: secret for secret in Secret.objects.filter(game=game_id, digest__in=digests)}
+
+
+def past(game_id: int, first: int, last: int) -> list[Past]:
+    return [as_past(entry) for entry in entries_after(game_id, first - 1, last)]
+
+
+def as_past(entry: Entry) -> Past:
+    content = entry.content
+    return Past(
+        entry.number,
+        entry.seat,
+        entry.kind,
+        entry.changes,
+        frozenset(entry.about),
+        bool(content["rolls"]),
+        bool(content["revealed"]),
+        reversed_by(entry),
+        entry.undone_by,
+    )
+
+
+def reversed_by(entry: Entry) -> list[int]:
+    return [n for event in entry.content["events"] if event["kind"] == "undone" for n in event["entries"]]
+
+
+def changing(game_id: int, cells: Iterable[tuple[str, str]], after: int, last: int) -> list[Entry]:
+    """The recent entries, oldest first, that changed any of these fields of things."""
+    wanted = set(cells)
+    recent = entries_after(game_id, max(after, last - REACH), last)
+    return [entry for entry in recent if any(change[:2] in wanted for change in entry.changes)]
+
+
+class StoredSecrets:
+    """Finds a game's secrets for a vault. The first one asked for brings the recent unrevealed ones too."""
+
+    def __init__(self, game_id: int) -> None:
+        self._game_id = game_id
+        self._found: dict[str, secrets.Secret] | None = None
+
+    def __call__(self, digest: str) -> secrets.Secret:
+        if self._found is None:
+            waiting = Secret.objects.filter(game=self._game_id, revealed_in=None).order_by("-sealed_in")
+            self._found = {row.digest: row.plain() for row in waiting[:300]}
+        if digest not in self._found:
+            self._found[digest] = Secret.objects.get(game=self._game_id, digest=digest).plain()
+        return self._found[digest]

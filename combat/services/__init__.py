@@ -1,0 +1,1 @@
+"""The only code that writes. Every change to a game becomes a log entry through `writer`."""

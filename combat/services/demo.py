@@ -1,0 +1,34 @@
+"""Sets up the demo: each game file in combat/demo, and the comments in the script beside it."""
+
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from combat.comments.reader import read
+from combat.models import Game
+from combat.rules.game_file import GameFile
+from combat.services import comments
+from combat.services.founding import start_game
+from combat.services.writer import write_lock, writing
+
+CAST = {"ada": "player", "bo": "player", "general": "moderator"}
+FOLDER = Path(__file__).parent.parent / "demo"
+
+
+def set_up() -> None:
+    """Add whatever is missing. The scripts roll real dice, so each must work whatever they show."""
+    with write_lock(), transaction.atomic():
+        cast = {
+            name: User.objects.filter(username=name).first() or User.objects.create_user(name)
+            for name in CAST
+        }
+        # The home page lists the last one played first.
+        for path in sorted(FOLDER.glob("*.toml"), reverse=True):
+            file = GameFile.parse(path.read_bytes())
+            if Game.objects.filter(slug=file.slug).exists():
+                continue
+            with writing(start_game(file).id) as writer:
+                for line in path.with_suffix(".txt").read_text(encoding="utf-8").splitlines():
+                    name, _, text = line.partition(": ")
+                    comments.post(writer, cast[name], text, read(text, writer.game.state))

@@ -1,0 +1,98 @@
+"""Who is in a game: seats, joining, invitations, and how far each member has read."""
+
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from combat import models
+from combat.rules.editing import edit, make
+from combat.rules.refusals import Refusal
+from combat.rules.state import Fields
+from combat.rules.things import MODERATOR, Seat, Soldier
+from combat.rules.turn import Turn
+from combat.selectors.games import Snapshot, Viewer
+from combat.services.writer import Writer, write_lock, writing
+
+INVITATION_LASTS = timedelta(days=14)
+
+
+def seat(writer: Writer, turn: Turn, user: User, *, moderator: bool = False) -> str:
+    """The user's seat, made or restored in this turn if need be. Nobody is demoted by it."""
+    key = writer.seat_key(user)
+    if key is None:
+        key = make(turn, Seat, {}, records={"taken": True}).key
+        writer.give_seat(key, user)
+    elif Seat(turn, key).retired:
+        edit(turn, key, {"retired": False, "role": Seat.role.default})
+    if moderator:
+        edit(turn, key, {"role": MODERATOR})
+    return key
+
+
+def hand_over(writer: Writer, turn: Turn, key: str, user: User | None) -> None:
+    """Put an account in an empty seat, with its soldiers and role, or empty a seat."""
+    if user and writer.seat_key(user):
+        raise Refusal(f"{user} already has a seat in this game. Give them the soldiers instead.")
+    if user and Seat(turn, key).taken:
+        raise Refusal("That seat has been taken.")
+    Seat(turn, key).taken = user is not None
+    writer.give_seat(key, user)
+
+
+def why_not_join(game: Snapshot, user: Viewer) -> str | None:
+    if game.settings.retired:
+        return "This game is archived."
+    if game.seat(user) or game.is_member(user):
+        if any(Soldier.owned_by(game.state, game.actor(user))):
+            return "You already have a soldier in this game."
+        return game.why_not_post(user)
+    return None if game.settings.open else "This game is by invitation. Ask a moderator for a link."
+
+
+def join(writer: Writer, user: User, values: Fields) -> models.Entry:
+    """Seat the user if need be, and make their soldier."""
+    if why := why_not_join(writer.game, user):
+        raise Refusal(why)
+    turn = writer.begin(writer.game.actor(user))
+    key = seat(writer, turn, user)
+    turn.actor = turn.actor._replace(seat=key)
+    soldier = make(turn, turn.ruleset.soldier, {**values, "owner": key}, joining=True)
+    turn.tell("joined", [soldier.key], soldier=soldier.name, team=soldier.side_name if soldier.team else None)
+    turn.settle()
+    return writer.append(turn, user, "join")
+
+
+def invite(game_id: int, seat_key: str = "") -> models.Invitation:
+    with write_lock():
+        return models.Invitation.objects.create(
+            game_id=game_id,
+            seat=seat_key,
+            code=secrets.token_urlsafe(24),
+            expires=timezone.now() + INVITATION_LASTS,
+        )
+
+
+def accept(invitation: models.Invitation, user: User) -> None:
+    """Use the invitation up. A member who opens one for a new seat leaves it for somebody else."""
+    with writing(invitation.game_id) as writer:
+        if writer.game.actor(user).seat and not invitation.seat:
+            return
+        if not models.Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+            raise Refusal("Somebody has just used this invitation. Ask a moderator for another.")
+        turn = writer.begin(writer.game.actor(user))
+        if invitation.seat:
+            hand_over(writer, turn, invitation.seat, user)
+        turn.actor = turn.actor._replace(seat=invitation.seat or seat(writer, turn, user))
+        turn.tell("accepted")
+        writer.append(turn, user, "join")
+
+
+def mark_read(game: Snapshot, user: Viewer, number: int) -> None:
+    if held := game.seat(user):
+        number = min(number, game.head)
+        with write_lock():
+            models.Seat.objects.filter(game=game.id, key=held.key, last_read__lt=number).update(
+                last_read=number
+            )

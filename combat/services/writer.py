@@ -1,0 +1,186 @@
+"""The one writer: it locks a game, and appends an entry and applies its changes in one transaction."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+from django.dispatch import Signal
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_variables
+
+from combat.audit.seeds import SeededDice, new_seed
+from combat.models import Entry, Game, Head, Seat, Secret
+from combat.rules.dice import Dice
+from combat.rules.ruleset import Ruleset
+from combat.rules.secrets import Vault, new_salt
+from combat.rules.things import Actor
+from combat.rules.turn import Turn
+from combat.selectors import games, log
+from combat.selectors.games import Snapshot
+from combat.services import tables
+from combat.services.records import record_of
+from combat.services.striking import strike
+
+SITE = Actor(moderator=True)  # The site itself acts, as when it loads a game file.
+
+entry_appended = Signal()  # Sent with `game_id` once the entry is committed.
+
+_sqlite_lock = threading.RLock()
+
+
+def write_lock() -> AbstractContextManager[Any]:
+    """Take this before any transaction that writes.
+
+    SQLite has one writer, and a thread that waits for it there sleeps and retries instead of queueing.
+    """
+    return _sqlite_lock if connection.vendor == "sqlite" else nullcontext()
+
+
+@contextmanager
+def writing(game: int | str) -> Iterator["Writer"]:
+    """Lock the game with this id or slug, in a transaction. Raises Head.DoesNotExist if there is none."""
+    which = {"game__slug": game} if isinstance(game, str) else {"game": game}
+    with write_lock(), transaction.atomic():
+        heads = Head.objects.select_for_update(of=["self"])
+        yield _writer(heads.values_list("game", "game__slug", "number", "hash", "time", "seed").get(**which))
+
+
+@sensitive_variables()
+def _writer(head: tuple[int, str, int, str, datetime, str]) -> "Writer":
+    return Writer(games.at_head(*head[:4]), *head[4:])
+
+
+def begin(
+    game: Snapshot, actor: Actor, dice: Dice, *, today: datetime, ruleset: Ruleset | None = None
+) -> Turn:
+    """A turn for the game's next entry."""
+    return Turn(
+        game.state,
+        ruleset or game.ruleset,
+        actor,
+        dice,
+        number=game.head + 1,
+        today=today.date().isoformat(),
+        vault=Vault(log.StoredSecrets(game.id)),
+        past=partial(log.past, game.id, last=game.head),
+    )
+
+
+class Writer:
+    """A locked game. `game` is its state, and follows each entry that is appended."""
+
+    def __init__(self, game: Snapshot, last_time: datetime, seed: str | None) -> None:
+        self.game = game
+        # Times never run backwards, so that a range of dates is a range of entries.
+        self.now = max(timezone.now().replace(microsecond=0), last_time)
+        self._seed = seed
+        self._token = ""
+        self._seating: dict[str, User | None] = {}
+
+    def begin(self, actor: Actor, token: str = "", ruleset: Ruleset | None = None) -> Turn:
+        """Start the next entry, with the dice of the waiting seed and this token."""
+        self._token, self._seating = token or new_salt(), {}
+        dice = SeededDice(self._seed or "", self._token)
+        return begin(self.game, actor, dice, today=self.now, ruleset=ruleset)
+
+    def give_seat(self, seat: str, user: User | None) -> None:
+        """Put an account in a seat, or empty it, with the entry that has begun."""
+        self._seating[seat] = user
+
+    def seat_key(self, user: User) -> str | None:
+        """The user's seat, counting one given in the entry that has begun."""
+        given = (seat for seat, holder in self._seating.items() if holder == user)
+        return next(given, None) or self.game.seats.get(user.pk)
+
+    def abandon_seed(self) -> None:
+        self._seed = None
+
+    @sensitive_variables()
+    def append(
+        self,
+        turn: Turn,
+        user: User | None,
+        kind: str,
+        text: str = "",
+        *,
+        reading: Sequence[dict[str, Any]] = (),
+        fingerprint: str = "",
+    ) -> Entry:
+        """Log the turn that `begin` started, and apply it."""
+        game, next_seed = self.game, new_seed()
+        if kind == "undo":
+            strike(game.id, turn)
+        record = record_of(
+            turn,
+            kind=kind,
+            time=self.now,
+            author=user.username if user else None,
+            text=text,
+            reading=reading,
+            token=self._token,
+            seed=self._seed,
+            next_seed=next_seed,
+            previous=game.hash,
+        )
+        entry = Entry.from_record(game.id, record, author=user, fingerprint=fingerprint)
+        entry.save()
+        changes = entry.changes
+        state = game.state.after(changes)
+        tables.store(game.id, game.state, state, dict.fromkeys(change.thing for change in changes))
+        self._store_secrets(turn)
+        Head.objects.filter(game=game.id).update(
+            number=turn.number, hash=entry.hash, time=self.now, seed=next_seed
+        )
+        self._seed = next_seed
+        self.game = games.keep(
+            replace(self._seated(turn.number), head=turn.number, hash=entry.hash, state=state)
+        )
+        transaction.on_commit(partial(entry_appended.send, Game, game_id=game.id), robust=True)
+        return entry
+
+    def change(
+        self, user: User | None, act: Callable[[Turn], object], reason: str = "", kind: str = "moderator"
+    ) -> Entry | None:
+        """Log an edit and its consequences as one entry, if it changes anything. A Refusal stores nothing."""
+        turn = self.begin(self.game.actor(user) if user else SITE)
+        act(turn)
+        turn.settle()
+        return self.append(turn, user, kind, reason) if turn.changes() else None
+
+    def _store_secrets(self, turn: Turn) -> None:
+        game_id, vault = self.game.id, turn.vault
+        if vault.sealed:
+            rows = [
+                Secret(game_id=game_id, sealed_in=turn.number, **s._asdict()) for s in vault.sealed.values()
+            ]
+            Secret.objects.bulk_create(rows)
+        if vault.revealed:
+            opened = Secret.objects.filter(game=game_id, digest__in=vault.revealed, revealed_in=None)
+            opened.update(revealed_in=turn.number)
+
+    def _seated(self, number: int) -> Snapshot:
+        game = self.game
+        if not self._seating:
+            return game
+        seats = {user: seat for user, seat in game.seats.items() if seat not in self._seating}
+        accounts = {seat: game.accounts[seat] for seat in seats.values()}
+        for seat, user in sorted(self._seating.items(), key=lambda item: item[1] is not None):
+            Seat.objects.filter(game=game.id, key=seat).update(user=user, last_read=number)
+            if user:
+                seats[user.pk], accounts[seat] = seat, user.username
+        return replace(game, seats=seats, accounts=accounts)
+
+
+def reseed(game: Game) -> Entry:
+    """Drop the waiting seed, which may have been revealed since a copy of the game was made."""
+    with writing(game.pk) as writer:
+        writer.abandon_seed()
+        turn = writer.begin(SITE)
+        turn.tell("reseeded")
+        return writer.append(turn, None, "reseed")
