@@ -1,0 +1,1 @@
+"""Forms: they read what users send, and hand it to the services."""

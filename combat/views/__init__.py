@@ -1,0 +1,1 @@
+"""The pages and partials. Templates do all the wording."""

@@ -1,0 +1,44 @@
+"""Changes in words: what changed, from what, to what."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from combat.rules.fields import Field, Reference, cell_text
+from combat.rules.state import GAME, Value, kind_of
+from combat.selectors.games import Snapshot
+
+
+class ChangeLine(NamedTuple):
+    """`verb` is "added" or "removed" for a whole thing, whose kind is then in `label`."""
+
+    thing: str
+    name: str
+    label: str
+    old: str = ""
+    new: str = ""
+    verb: str = ""
+
+
+def change_lines(game: Snapshot, changes: Iterable[Mapping[str, Any]]) -> Iterator[ChangeLine]:
+    """Lines for an entry's stored changes. The rules' own unnamed records are left out."""
+    changes = list(changes)
+    whole = {c["thing"]: c for c in changes if c["field"] == "retired" and None in (c["old"], c["new"])}
+    names = {c["thing"]: c["new"] or c["old"] for c in changes if c["field"] == "name"}
+    for key, change in whole.items():
+        kind = "member" if kind_of(key) == "seat" else kind_of(key)
+        verb = "added" if change["old"] is None else "removed"
+        yield ChangeLine(key, names.get(key) or game.name_of(key), kind, verb=verb)
+    for change in changes:
+        key, old, new = change["thing"], change["old"], change["new"]
+        if key in whole or change["field"] in whole:
+            continue
+        field = getattr(game.ruleset.class_of(kind_of(key)), change["field"], None)
+        name = change["soldier"] or ("" if key == GAME else game.name_of(key))
+        if change["stat"]:
+            yield ChangeLine(key, name, change["stat"], cell_text(old), cell_text(new))
+        elif isinstance(field, Field) and field.name:
+            yield ChangeLine(key, name, field.name, _shown(game, field, old), _shown(game, field, new))
+
+
+def _shown(game: Snapshot, field: Field[Any], value: Value) -> str:
+    return game.name_of(value) if isinstance(field, Reference) and value else field.show(value, game.state)

@@ -1,0 +1,1 @@
+"""The audit pages: the history, one entry, and downloads."""

@@ -1,0 +1,97 @@
+"""The Jinja environment of every page but the admin's."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import jinja2
+from django.conf import settings
+from django.contrib.messages import get_messages
+from django.template import engines
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.timesince import timesince
+from jinja2.ext import Extension
+from markupsafe import Markup
+
+from combat.models.log import timestamp
+from combat.rules.fields import cell_text
+from combat.rules.refusals import counted, listed
+from combat.rules.ruleset import Ruleset
+from combat.rules.secrets import new_salt
+
+Macro = Callable[..., Markup]
+
+
+class Unindent(Extension):
+    """Drops the templates' indentation, which would otherwise go out to every watcher with every entry."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^[ \t]+", "", source)
+
+
+def environment(**options: Any) -> jinja2.Environment:
+    options["undefined"] = jinja2.Undefined
+    env = jinja2.Environment(trim_blocks=True, extensions=[Unindent], **options)
+    env.globals.update(
+        url=lambda name, *args: reverse(name, args=args),
+        static=static,
+        settings=settings,
+        get_messages=get_messages,
+        ruleset_macro=ruleset_macro,
+        new_token=new_salt,
+        now=timezone.now,
+    )
+    env.filters.update(
+        counted=counted,
+        listed=listed,
+        signed=signed,
+        cell_text=cell_text,
+        timestamp=timestamp,
+        first_few=lambda items, most: list(islice(items, most)),
+        ago=lambda time: timesince(time, depth=1),
+    )
+    return env
+
+
+def signed(value: object) -> str:
+    """A value with a true minus sign if it is a negative number."""
+    return f"−{-value}" if type(value) is int and value < 0 else str(value)
+
+
+def macro(template: str, name: str) -> Macro:
+    """A template's macro, to call from Python."""
+    found = _macro(template, name)
+    if found is None:
+        raise LookupError(f"{template} has no macro called {name}.")
+    return found
+
+
+def ruleset_macro(ruleset: Ruleset, file: str, name: str) -> Macro:
+    """A macro of `templates/rulesets/KEY/FILE.html`. One that a ruleset leaves out draws nothing."""
+    return _macro(f"rulesets/{ruleset.key}/{file}.html", name) or _nothing
+
+
+def event_macro(ruleset: Ruleset, kind: str) -> Macro:
+    """The ruleset's wording of an event, or else the wording that all games share."""
+    return _macro(f"rulesets/{ruleset.key}/events.html", kind) or _macro("log/events.html", kind) or _nothing
+
+
+def _nothing(*args: object, **kwargs: object) -> Markup:
+    return Markup()
+
+
+def _look_up(template: str, name: str) -> Macro | None:
+    backend: Any = engines["jinja2"]
+    try:
+        return getattr(backend.env.get_template(template).module, name, None)
+    except jinja2.TemplateNotFound as missing:
+        if missing.name != template:
+            raise
+        return None
+
+
+_macro = _look_up if settings.DEBUG else cache(_look_up)

@@ -1,0 +1,60 @@
+"""Joining a game, freely or by invitation."""
+
+from typing import cast
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from combat.forms.soldiers import JoinForm
+from combat.models import Invitation
+from combat.rules.refusals import Refusal
+from combat.selectors import games
+from combat.services import members
+from combat.services.writer import writing
+from combat.views.access import found
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+@never_cache
+def join(request: HttpRequest, slug: str) -> HttpResponse:
+    user, game = cast(User, request.user), found(slug)
+    why_not = members.why_not_join(game, user)
+    if why_not and not game.may_read(user):
+        raise Http404
+    if why_not and game.is_member(user):
+        return redirect(game.url)
+    form = JoinForm(game, user, request.POST if request.method == "POST" else None)
+    if not why_not and form.is_valid():
+        with writing(game.id) as writer:
+            try:
+                form.save(writer)
+                return redirect(f"{game.url}#play")
+            except Refusal as refusal:
+                form.refuse(refusal)
+    status = 403 if why_not else 422 if form.is_bound else 200
+    return render(request, "game/join.html", {"game": game, "form": form, "why_not": why_not}, status=status)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+@never_cache
+def invitation(request: HttpRequest, code: str) -> HttpResponse:
+    """Opening the link only asks, since chat programs open links to preview them."""
+    invited = Invitation.objects.filter(code=code, expires__gt=timezone.now()).first()
+    if invited is None:
+        refusal = "This invitation has been used, withdrawn or has expired. Ask a moderator for another."
+        return render(request, "game/invitation.html", {"refusal": refusal}, status=404)
+    game = games.current(invited.game_id)
+    if request.method != "POST":
+        return render(request, "game/invitation.html", {"name": game.name})
+    try:
+        members.accept(invited, cast(User, request.user))
+    except Refusal as caught:
+        return render(request, "game/invitation.html", {"refusal": caught}, status=422)
+    return redirect("join", game.slug)

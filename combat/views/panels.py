@@ -1,0 +1,73 @@
+"""A viewer's own panel: what they can do now. It is the only part of the game page that is private."""
+
+from functools import cached_property
+
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from django.utils import timezone
+from markupsafe import Markup
+
+from combat.rules.secrets import Vault, new_salt
+from combat.rules.state import Value
+from combat.rules.things import Soldier
+from combat.selectors.games import Snapshot
+from combat.selectors.log import StoredSecrets
+from combat.services.members import why_not_join
+from combat.views.jinja import macro
+
+
+class Panel:
+    def __init__(self, request: HttpRequest, game: Snapshot) -> None:
+        self.request = request
+        self.game = game
+        self.user = request.user
+        self.actor = game.actor(request.user)
+        self.today = timezone.now().date().isoformat()
+        self.why_not_post = game.why_not_post(request.user)
+        self.own: list[Soldier] = list(game.ruleset.soldier.owned_by(game.state, self.actor))
+
+    def __html__(self) -> Markup:
+        return macro("game/panel.html", "panel")(self)
+
+    @property
+    def may_join(self) -> bool:
+        return not self.own and not why_not_join(self.game, self.user)
+
+    @cached_property
+    def others(self) -> list[Soldier]:
+        """The soldiers that the viewer does not own but may act for."""
+        if self.own and not self.actor.moderator and not self.game.ruleset.shares_soldiers:
+            return []
+        soldiers = self.game.state.each(self.game.ruleset.soldier)
+        return [soldier for soldier in soldiers if soldier.obeys(self.actor) and soldier not in self.own]
+
+    @cached_property
+    def chosen(self) -> Soldier | None:
+        """The soldier whose orders the panel offers: the one in `?as=`, or else the viewer's first."""
+        key = self.request.GET.get("as") or self.request.POST.get("as")
+        if key and key in self.game.state.things and key.startswith("soldier:"):
+            soldier = self.game.ruleset.soldier(self.game.state, key)
+            if soldier.active and soldier.obeys(self.actor):
+                return soldier
+        return next(iter(self.own or self.others), None)
+
+    def speaking(self, soldier: Soldier) -> str:
+        """What a comment must start with to act for this soldier."""
+        return "" if self.own[:1] == [soldier] else f"As {soldier.typed}: "
+
+    def secret(self, digest: str) -> Value:
+        """A secret's value if the viewer is entitled to it, or else None."""
+        return self._vault.read(digest, self.actor, self.game.state)
+
+    @cached_property
+    def hidden_fields(self) -> Markup:
+        """What a form needs to post with no JavaScript. A page that runs it adds its own."""
+        if self.request.headers.get("HX-Request"):
+            return Markup()
+        return macro("game/controls.html", "hidden_fields")(
+            get_token(self.request), new_salt(), self.game.head
+        )
+
+    @cached_property
+    def _vault(self) -> Vault:
+        return Vault(StoredSecrets(self.game.id))

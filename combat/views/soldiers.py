@@ -1,0 +1,79 @@
+"""A soldier's page, with the form for their row, or with `?stat=` for one cell of it."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from combat.forms.soldiers import StatsForm
+from combat.rules.refusals import Refusal
+from combat.rules.things import Stat
+from combat.selectors.games import Snapshot
+from combat.services.comments import TooFast
+from combat.views.access import locked, readable
+from combat.views.jinja import macro
+from combat.views.live import update
+from combat.views.panels import Panel
+from combat.views.table import Table
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def soldier(request: HttpRequest, slug: str, number: str) -> HttpResponse:
+    user, key = request.user, f"soldier:{number}"
+    if request.method != "POST":
+        return _show(request, _sheet(request, readable(request, slug), key))
+    if not isinstance(user, User) or not user.is_authenticated:
+        readable(request, slug)
+        raise PermissionDenied("Sign in to edit stats.")
+    with locked(request, slug) as writer:
+        sheet = _sheet(request, writer.game, key)
+        form: StatsForm | None = sheet["form"]
+        if form is None:
+            raise PermissionDenied(writer.game.why_not_post(user) or "You may not edit these stats.")
+        if not form.is_valid():
+            return _show(request, sheet, 422)
+        try:
+            entry = form.save(writer, user)
+        except Refusal as refusal:
+            form.refuse(refusal)
+            return _show(request, sheet, 429 if isinstance(refusal, TooFast) else 422)
+    game = writer.game
+    if not request.headers.get("HX-Request"):
+        return redirect(game.url)
+    posted = macro("game/update.html", "posted")(
+        update(game, [entry]) if entry else "", Panel(request, game), None
+    )
+    return HttpResponse(posted, headers={"HX-Retarget": "#inbox"})
+
+
+def _sheet(request: HttpRequest, game: Snapshot, key: str) -> dict[str, Any]:
+    if key not in game.state.things:
+        raise Http404
+    whom = game.ruleset.soldier(game.state, key)
+    stats = game.state.all(Stat)
+    if field := request.GET.get("stat"):
+        stats = [stat for stat in stats if stat.field == field]
+        if not stats:
+            raise Http404
+    panel = Panel(request, game)
+    may_edit = whom.active and not panel.why_not_post
+    editable = [stat for stat in stats if may_edit and stat.editable_by(panel.actor, whom)]
+    form = (
+        StatsForm(game, whom, editable, request.POST if request.method == "POST" else None)
+        if editable
+        else None
+    )
+    cell = stats[0] if field else None
+    return {"game": game, "soldier": whom, "cell": cell, "form": form, "panel": panel, "table": Table(game)}
+
+
+def _show(request: HttpRequest, sheet: dict[str, Any], status: int = 200) -> HttpResponse:
+    template = (
+        "game/cell.html" if request.headers.get("HX-Request") and sheet["cell"] else "game/soldier.html"
+    )
+    return render(request, template, sheet, status=status)

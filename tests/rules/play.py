@@ -1,0 +1,135 @@
+"""Plays a game by comment with no database, on scripted dice."""
+
+from functools import partial
+
+import pytest
+
+from combat.comments import reader, referee
+from combat.rules.editing import edit, make
+from combat.rules.game_file import GameFile
+from combat.rules.refusals import Refusal
+from combat.rules.secrets import Vault
+from combat.rules.state import State
+from combat.rules.things import Actor, Seat
+from combat.rules.turn import Turn
+from combat.rules.undo import Past, struck_out
+
+
+class ScriptedDice:
+    """Gives the faces that it was loaded with, and fails when it runs out."""
+
+    def __init__(self, *faces):
+        self.left = list(faces)
+
+    def load(self, *faces):
+        self.left += faces
+
+    def faces(self, count, sides):
+        assert len(self.left) >= count, f"The script has no faces left for {count}d{sides}."
+        faces, self.left = self.left[:count], self.left[count:]
+        assert all(1 <= face <= sides for face in faces), f"{faces} cannot come from a d{sides}."
+        return faces
+
+
+class Play:
+    """`play.say("ada", "I target Bo", 4, 2)` posts as that account with those faces; `play["Bo"]` is a soldier."""
+
+    def __init__(self, document):
+        file = GameFile(document)
+        self.ruleset, self.state, self.today = file.ruleset, State({}), "2027-01-02"
+        self.seats, self.secrets, self.log, self.turns = {}, {}, [], []
+        self.moderators = set(file.moderators)
+        turn = self._begin(None, ScriptedDice())
+        file.set_up(turn, partial(self._seat, turn))
+        for name in file.moderators:
+            self._seat(turn, name)
+        self._keep(turn, "setup")
+
+    def __getitem__(self, name):
+        return self.state.named(self.ruleset.soldier, name)
+
+    @property
+    def game(self):
+        return self.ruleset.game(self.state)
+
+    def actor(self, who):
+        return Actor(self.seats.get(who), who is None or who in self.moderators)
+
+    def read(self, text):
+        return [clause.order for clause in reader.read(reader.tidied(text), self.state)]
+
+    def rehearse(self, who, text):
+        text = reader.tidied(text)
+        return referee.rehearse(
+            reader.read(text, self.state), text, partial(self._begin, who), forecasts=True
+        )
+
+    def say(self, who, text, *faces, dice=None):
+        """Post a comment, which must use exactly these faces. Gives its turn, with `played` added."""
+        script = ScriptedDice(*faces)
+        text = reader.tidied(text)
+        clauses = reader.read(text, self.state)
+        referee.rehearse(clauses, text, partial(self._begin, who))
+        turn = self._begin(who, dice or script)
+        turn.played = referee.play(clauses, text, turn)
+        assert not script.left, f"{script.left} were never rolled."
+        return self._keep(turn, turn.played.kind)
+
+    def refusal(self, who, text):
+        """The message that refuses a comment, before any die is drawn."""
+        with pytest.raises(Refusal) as refused:
+            self.say(who, text)
+        return str(refused.value)
+
+    def change(self, act):
+        """Make an edit as the admin does."""
+        turn = self._begin(None, ScriptedDice())
+        act(turn)
+        turn.settle()
+        return self._keep(turn, "moderator")
+
+    def edit(self, name, kind="soldier", **values):
+        key = "game" if name == "game" else self.state.named(self.ruleset.class_of(kind), name).key
+        return self.change(lambda turn: edit(turn, key, values))
+
+    def add(self, kind, /, **values):
+        return self.change(lambda turn: make(turn, self.ruleset.class_of(kind), values))
+
+    def join(self, who, **values):
+        cls = self.ruleset.soldier
+        return self.change(
+            lambda turn: make(turn, cls, {**values, "owner": self._seat(turn, who)}, joining=True)
+        )
+
+    def _seat(self, turn, name):
+        if name not in self.seats:
+            self.seats[name] = make(turn, Seat, {}, records={"taken": True}).key
+        return self.seats[name]
+
+    def _begin(self, who, dice):
+        context = {"today": self.today, "vault": Vault(self.secrets.__getitem__), "past": self._past}
+        return Turn(self.state, self.ruleset, self.actor(who), dice, number=len(self.log) + 1, **context)
+
+    def _past(self, first):
+        struck = struck_out([(entry.number, entry.reverses) for entry in self.log if entry.reverses])
+        return [entry._replace(undone_by=struck.get(entry.number)) for entry in self.log[first - 1 :]]
+
+    def _keep(self, turn, kind):
+        about = frozenset(key for event in turn.events for key in event["about"])
+        reverses = [number for event in events(turn, "undone") for number in event["entries"]]
+        rolled, revealed = bool(turn.rolls), bool(turn.vault.revealed)
+        self.log.append(
+            Past(turn.number, turn.actor.seat, kind, turn.changes(), about, rolled, revealed, reverses, None)
+        )
+        self.turns.append(turn)
+        self.secrets.update(turn.vault.sealed)
+        self.state = self.state.after(turn.changes())
+        return turn
+
+
+def events(turn, kind):
+    return [event for event in turn.events if event["kind"] == kind]
+
+
+def kinds(turn):
+    return [event["kind"] for event in turn.events]
