@@ -3,10 +3,10 @@
 import importlib
 import inspect
 import pkgutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from combat.rules import things
 from combat.rules.dice import Pool
@@ -18,10 +18,19 @@ from combat.rules.turn import Event, Turn
 _SHARED_KINDS = {cls.kind: cls for cls in (things.Seat, things.Team, things.Stat, things.DiceList)}
 
 
+class Fight(NamedTuple):
+    """How a fight in the lab went. `winner` is side 0 or 1, or None; `ammo` is what each side used."""
+
+    winner: int | None
+    rounds: int
+    ammo: tuple[int, int]
+
+
 class Ruleset:
     """A ruleset is a package beside this module whose `ruleset` is an instance of a subclass.
 
-    Its `rules.md` is its rules page, and `templates/rulesets/KEY/` words its events and draws its panel.
+    Its `rules.md` is its rules page, its `armory.toml` (if it has weapons) the ready armory, and
+    `templates/rulesets/KEY/` words its events and draws its panel.
     """
 
     key: ClassVar[str]
@@ -66,6 +75,13 @@ class Ruleset:
         """Whether a change outdates every member's panel, not only those that watch the changed thing."""
         kind = kind_of(change.thing)
         return change.field in ("name", "team", "owner", "retired") if kind == "soldier" else kind != "seat"
+
+    def fight(self, turn: Turn, first: Sequence[str], second: Sequence[str]) -> Fight:
+        """Play two sides against each other by the real rules, for the balance lab.
+
+        The turn is a scratch one, whose only soldiers are these, each side on a team of its own.
+        """
+        raise NotImplementedError
 
     def scores(self, event: Event) -> Iterable[tuple[str, str, int]]:
         """An event's share of the leaderboard: a soldier's key, a counter, and an amount.
