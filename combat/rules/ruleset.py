@@ -3,7 +3,7 @@
 import importlib
 import inspect
 import pkgutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -43,6 +43,8 @@ class Ruleset:
     weapon: ClassVar[type[things.Weapon] | None] = None
     orders: ClassVar[tuple[type[Order], ...]] = ()
     joining: ClassVar[tuple[str, ...]] = ("name", "team")  # The soldier's fields that a joiner chooses.
+    # The admin's bulk actions, such as Heal: each acts on the soldier with a given key.
+    remedies: ClassVar[Mapping[str, Callable[[Turn, str], None]]] = {}
     shares_soldiers: ClassVar[bool] = False  # Whether a soldier may obey players other than its own.
 
     @property

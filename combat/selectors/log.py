@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from combat.models import Entry, Secret
 from combat.rules import secrets
+from combat.rules.state import Value
 from combat.rules.undo import REACH, Past
 
 
@@ -18,6 +19,11 @@ def revealed_by(game_id: int, entries: Iterable[Entry]) -> dict[str, Secret]:
     if not digests:
         return {}
     return {secret.digest: secret for secret in Secret.objects.filter(game=game_id, digest__in=digests)}
+
+
+def published(game_id: int, digest: str) -> Value:
+    rows = Secret.objects.filter(game=game_id, digest=digest, revealed_in__isnull=False)
+    return next(iter(rows.values_list("value", flat=True)), None)
 
 
 def past(game_id: int, first: int, last: int) -> list[Past]:

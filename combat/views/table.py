@@ -10,6 +10,7 @@ from combat.rules.fields import cell_text
 from combat.rules.state import Value
 from combat.rules.text import fold
 from combat.rules.things import Soldier, Stat
+from combat.selectors import log
 from combat.selectors.games import Snapshot
 from combat.views.jinja import ruleset_macro, signed
 
@@ -44,6 +45,10 @@ class Table:
     def board(self) -> Markup:
         """What the ruleset draws above the table."""
         return ruleset_macro(self.game.ruleset, "board", "board")(self.game, self)
+
+    def quoted(self, digest: str) -> Value:
+        """A published secret or quotation, for the board. None if it is not published, or was removed."""
+        return log.published(self.game.id, digest)
 
     def badges(self, soldier: Soldier) -> Markup:
         return ruleset_macro(self.game.ruleset, "board", "badges")(soldier)
