@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-"""The `gndt` command, for a checkout that is not installed."""
+"""The `gndt` command, under the name that Django's documentation uses."""
 
 from gndt.cli import main
 

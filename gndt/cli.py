@@ -7,7 +7,7 @@ from importlib.metadata import version
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.db import OperationalError
+from django.db import DatabaseError
 
 # The commands that somebody may run on a new site before its first `gndt serve`.
 FIRST_COMMANDS = {"createsuperuser", "loadgame", "importgame"}
@@ -30,7 +30,7 @@ def main() -> None:
             if schema.is_blank():
                 schema.migrate()
         execute_from_command_line()
-    except (ImproperlyConfigured, OperationalError) as error:
+    except (ImproperlyConfigured, DatabaseError) as error:
         if "--traceback" in arguments:
             raise
         cause = str(error).strip().splitlines()[0]

@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 
 import httpx
 import psycopg
+import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSWORD = "thistle-and-gorse-41"
@@ -226,3 +227,9 @@ class Client(httpx.Client):
 
     def state(self, slug):
         return self.get(f"/games/{slug}/state.json").json()
+
+
+def require(found, what):
+    """Skips a test that this machine cannot run. In CI, which installs everything, it fails instead."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {what}")

@@ -68,7 +68,6 @@ class Application:
         assert isinstance(response, HttpResponse)
         if isinstance(response, LiveResponse) and scope["method"] == "GET":
             del response["Content-Length"]
-            response["X-Accel-Buffering"] = "no"  # Tells nginx to pass each event on at once.
             await send(head(response))
             await send(part(response.content))
             return response.watch

@@ -1,13 +1,12 @@
 """Real Chromium against a real `gndt serve`. Without Chromium these tests are skipped, except in CI."""
 
-import os
 import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from tests.server import Server
+from tests.server import Server, require
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -22,9 +21,7 @@ REPORT_VIOLATIONS = """
 @pytest.fixture(scope="package")
 def browser():
     """Playwright runs an event loop in this thread, which Django's ORM refuses, so it ends with this package."""
-    if not CHROMIUM:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Chromium is not on the PATH, so the browser tests cannot run")
+    require(CHROMIUM, "Chromium on the PATH")
     expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)

@@ -1,0 +1,63 @@
+"""Accounts in the admin. A name stays as it signed its comments, and deleting one is logged in its games."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.contrib.auth import admin as auth
+from django.contrib.auth.models import Group, User
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.decorators import method_decorator
+from django.utils.html import format_html
+from django.views.decorators.csrf import csrf_protect
+
+from combat.services.accounts import delete_account
+from gndt.accounts.passwords import reset_path
+
+admin.site.unregister([User, Group])
+
+
+@admin.register(User)
+class AccountAdmin(auth.UserAdmin):  # type: ignore[type-arg]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "email"]}),
+        ("Standing", {"fields": ["is_active", "is_staff", "is_superuser", "last_login", "date_joined"]}),
+    ]
+    list_display = ["username", "email", "is_active", "is_superuser", "last_login"]
+    list_filter = ["is_active", "is_superuser"]
+    search_fields = ["username", "email"]
+    actions = ["make_reset_link"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        return ["username", "last_login", "date_joined"] if obj else []
+
+    @admin.action(description="Make a link to choose a new password", permissions=["change"])
+    def make_reset_link(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        site = settings.GNDT_URL or request.build_absolute_uri("/").removesuffix("/")
+        for user in queryset:
+            link = site + reset_path(user)
+            note = format_html("Give {} this link. It works once, within a day: <code>{}</code>", user, link)
+            self.message_user(request, note)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """No game loses anything, so nothing is listed and nothing stands in the way but being oneself."""
+        users: Iterable[User] = objs
+        names = [f"{user}: their soldiers and comments stay, without their name" for user in users]
+        own = (
+            ["Your own account, which you delete from its page on the site"] if request.user in users else []
+        )
+        return names, {"accounts": len(names)}, set(), own
+
+    @method_decorator(csrf_protect)
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        """Without Django's transaction around it: the writer takes its lock before any transaction opens."""
+        return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined,no-any-return]
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        delete_account(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user in queryset:
+            delete_account(user)
