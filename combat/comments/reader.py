@@ -25,7 +25,7 @@ MOST_ORDERS = 20
 # From anywhere in a sentence to the start of the next, past closing quotes and list bullets.
 _NEXT_SENTENCE = re.compile(r"(?:[.!?;]++(?![0-9])[\"')*_]*+|\n)[ \n]*+")
 _LEAD_IN = re.compile(rf"[ *_•{MASK}-]*+")
-_LOOSE = re.compile(rf"\{{(?P<options>[^{{}}{MASK}]*)\}}|(?<!\w)(?P<word>[0-9]*+dice|[a-z]{{2,}}+(?!\w))")
+_LOOSE = re.compile(rf"\{{(?P<options>[^{{}}{MASK}]*)\}}|(?<![^\W_])(?P<word>[0-9]*+dice|[a-z]{{2,}}+(?![^\W_]))")
 
 
 class Clause(NamedTuple):

@@ -11,7 +11,7 @@ from combat.rules.text import Folded, Span, shortened, splits_a_word, unknown
 
 # A sentence ends at a stop (but not the point of 1.5) or with its line. Smileys may come before it.
 STOP = r"(?:[.!?;](?![0-9])|\n|$)"
-END = rf"(?:(?<=[.!?][\"'])|(?=[\W_]*?{STOP}))"
+END = rf"(?:(?<=[.!?][\"'])|(?<=[.!?][\"'] )|(?=[\W_]*?{STOP}))"
 NUMBER = r"[+-]? ?[0-9]+"
 MASK = "\x00"  # Stands in for text that is never an order: quoted lines, code and links.
 
@@ -136,7 +136,7 @@ class Cursor:
                         found[label] = words
                         found.places[label] = match.span(label)
             return end
-        if start > self._furthest[0]:
+        if start > self._furthest[0] or (start == self._furthest[0] and isinstance(part, Named)):
             self._furthest = (start, parts)
         return None
 

@@ -139,3 +139,7 @@ def _refuse_mistyped(cursor: Cursor) -> None:
     elif found := cursor.sees(Named("soldier"), Named("stat"), amount, END):
         soldier, stat = Soldier(cursor.state, found["soldier"]), Stat(cursor.state, found["stat"])
         raise Refusal(f"To edit a stat, write “{soldier.typed}'s {stat}” and then the change.")
+    elif found := cursor.sees(rf"(?P<what>{_WORDS}) ?(?:[+-]=?|=) ?[0-9]+", END):
+        typed = cursor.typed(found, "what")
+        if any(reads_as(name)[0] == found["what"][0] for name in near_misses(typed, stats, 0.85)):
+            raise Refusal(unknown("stat", typed, stats))

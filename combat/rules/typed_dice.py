@@ -13,13 +13,13 @@ LARGEST_MODIFIER = 1_000_000
 # Whatever starts like a roll is taken with the rest of its word, so a miswritten one is never part-read.
 DICE = re.compile(
     r"""
-    (?<![\w])
+    (?<![^\W_])
     (?: dice (?:\ ?[=+]\ ?(?=[0-9]*d(?![a-z]{2})|[0-9]+\ d) | \ (?=[0-9]+d(?![a-z])|d[0-9]))
         (?P<board_count>[0-9]*) d? (?P<board_sides>[0-9]*)
-      | (?P<count>[0-9]*) dice (?P<sides>[0-9]*) (?![^\W\dk]|k[^hl]) )
+      | (?P<count>[0-9]*) dice (?P<sides>[0-9]*) (?![^\W\d_k]|k[^hl]) )
     (?: k(?P<keep>[hl]) (?P<kept>[0-9]+) )?
     (?: \ ?(?P<sign>\+\ ?-|[+-])\ ?(?P<modifier>[0-9]++) (?!dice) )?
-    (?P<rest> (?: \w | [.,][0-9] | [*/][0-9] | \ ?[+-]\ ?[0-9]++(?!dice) | [+=](?![0-9]*dice) )*+ )
+    (?P<rest> (?: [^\W_] | [.,][0-9] | [*/][0-9] | \ ?[+-]\ ?[0-9]++(?!dice) | [+=](?![0-9]*dice) )*+ )
     """,
     re.VERBOSE,
 )
@@ -33,8 +33,9 @@ def pool_of(match: re.Match[str], folded: Folded) -> Pool | None:
         count, sides = board_count, board_sides
     elif not count and not sides:
         if not folded.typed(match.start(), match.start() + 4).isupper():
-            if not rest.startswith("="):
+            if not re.match("dice(?:=|[+][0-9])", match[0]):
                 return None
+            board_sides = ""
         elif loose := _LOOSE_SIDES.match(match.string, match.end()):
             raise Refusal(f"For a die of that many sides, write DICE{shortened(loose[1], 9)} with no space.")
     if rest or board_sides == "":

@@ -88,7 +88,7 @@ class Play:
         turn.settle()
         return self._keep(turn, "moderator")
 
-    def edit(self, name, kind="soldier", **values):
+    def edit(self, name, kind="soldier", /, **values):
         key = "game" if name == "game" else self.state.named(self.ruleset.class_of(kind), name).key
         return self.change(lambda turn: edit(turn, key, values))
 
