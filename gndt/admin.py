@@ -1,6 +1,5 @@
 """Accounts in the admin. A name stays as it signed its comments, and deleting one is logged in its games."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -43,7 +42,7 @@ class AccountAdmin(auth.UserAdmin):  # type: ignore[type-arg]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """No game loses anything, so nothing is listed and nothing stands in the way but being oneself."""
-        users: Iterable[User] = objs
+        users = list(objs)
         names = [f"{user}: their soldiers and comments stay, without their name" for user in users]
         own = (
             ["Your own account, which you delete from its page on the site"] if request.user in users else []

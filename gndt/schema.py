@@ -31,7 +31,7 @@ def refuse_newer(applied: Iterable[tuple[str, str]], what: str) -> None:
 
 
 def owe_new_seeds() -> None:
-    """A backup's waiting seeds may have been revealed since. If the restore dies now, the next start draws them."""
+    """A backup's seeds may have been revealed since. If the restore dies now, the next start draws them."""
     MigrationRecorder(connection).record_applied(*SEEDS_OWED)
 
 

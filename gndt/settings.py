@@ -20,7 +20,7 @@ GNDT_COMMENTS_PER_MINUTE = env.count("GNDT_COMMENTS_PER_MINUTE", 60)
 GNDT_PREVIEWS_PER_MINUTE = env.count("GNDT_PREVIEWS_PER_MINUTE", 300)
 GNDT_COSTLY_PAGES_PER_MINUTE = env.count("GNDT_COSTLY_PAGES_PER_MINUTE", 120)
 GNDT_SIGNINS_PER_MINUTE = env.count("GNDT_SIGNINS_PER_MINUTE", 60)
-GNDT_SIGNUPS_PER_HOUR = env.count("GNDT_SIGNUPS_PER_HOUR", 30)
+GNDT_SIGNUPS_PER_HOUR = env.count("GNDT_SIGNUPS_PER_HOUR", 40)
 GNDT_ACCESS_LOG = env.switch("GNDT_ACCESS_LOG", False)
 
 # Data. The demo lets anybody in, so it never opens a real site's database or answers at its address.
@@ -33,7 +33,7 @@ _address = None if GNDT_DEMO else env.site_address("GNDT_URL")
 
 SECRET_KEY = (not GNDT_DEMO and env.key("GNDT_SECRET_KEY")) or lazy(secret_key, str)(GNDT_DATA_DIR)
 
-_LOCK_WAIT_SECONDS = 20
+_LOCK_WAIT = 20  # seconds
 _database: dict[str, Any]
 if _postgresql:
     _database = _postgresql | {"CONN_HEALTH_CHECKS": True}
@@ -42,7 +42,7 @@ if _postgresql:
         # Each end notices in about a minute that the other has gone, so a dead host keeps no game locked.
         "keepalives_idle": 30,
         "keepalives_interval": 3,
-        "options": f"-c lock_timeout={_LOCK_WAIT_SECONDS}s -c tcp_keepalives_idle=30 -c tcp_keepalives_interval=3",
+        "options": f"-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=3 -c lock_timeout={_LOCK_WAIT}s",
     } | _database.get("OPTIONS", {})
 else:
     _database = {
@@ -51,8 +51,9 @@ else:
         "OPTIONS": {
             # A deferred transaction that starts to write fails at once if another wrote first.
             "transaction_mode": "IMMEDIATE",
-            "timeout": _LOCK_WAIT_SECONDS,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+            "timeout": _LOCK_WAIT,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+            f"PRAGMA journal_size_limit={64 * 2**20}",
         },
     }
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None}}

@@ -1,4 +1,4 @@
-"""Serves static files from where they are installed. A link names its file's version, so it can be cached for good."""
+"""Serves static files from where they are installed, under versioned links that can be cached for good."""
 
 import hashlib
 from functools import cache

@@ -1,4 +1,4 @@
-"""A long-lived Django shell for tests/server.py: a line of JSON in, a line out, and no start-up cost each time."""
+"""A long-lived Django shell for tests/server.py: a line of JSON in, and a line out."""
 
 import contextlib
 import functools

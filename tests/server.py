@@ -163,7 +163,7 @@ class Server:
         return done
 
     def python(self, code, **values):
-        """Runs code against this site, with every model and `values` in scope. Returns what it calls `result`."""
+        """Runs code against this site, with every model and `values` in scope. Returns its `result`."""
         if not self._console:
             self._console = subprocess.Popen(
                 [sys.executable, "-m", "tests.console"],
@@ -184,7 +184,7 @@ class Server:
         self.python(code, names=usernames, password=PASSWORD, fields=fields)
 
     def load_game(self, toml, slug=None):
-        """Starts a game from a game file's text, making its accounts. Returns its slug, which is new each time."""
+        """Starts a game from a game file's text, making its accounts. Returns its slug, new each time."""
         game = tomllib.loads(toml)
         slug = slug or f"{game['slug']}-{secrets.token_hex(3)}"
         players = [soldier["player"] for soldier in game.get("soldiers", []) if "player" in soldier]

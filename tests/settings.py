@@ -1,4 +1,4 @@
-"""The site's settings for tests: a temporary data folder, quick passwords, and PostgreSQL if DATABASE_URL is set."""
+"""Settings for tests: a temporary data folder, quick passwords, and PostgreSQL if DATABASE_URL is set."""
 
 import atexit
 import os

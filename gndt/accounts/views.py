@@ -28,7 +28,7 @@ def destination(request: HttpRequest) -> str:
 
 
 def _posted(request: HttpRequest) -> dict[str, str] | None:
-    return request.POST.dict() if request.method == "POST" else None  # type: ignore[return-value]
+    return request.POST.dict() if request.method == "POST" else None
 
 
 @sensitive_post_parameters()

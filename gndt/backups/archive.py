@@ -1,4 +1,4 @@
-"""The backup file: gzipped lines of JSON. The first names the migrations, and each other holds rows of one table."""
+"""The backup file: gzipped lines of JSON. The first names the migrations, and the others hold rows."""
 
 import base64
 import gzip

@@ -50,7 +50,7 @@ def _refuse_occupied() -> None:
     for model in (User, Game):
         if model._meta.db_table in present and model._base_manager.exists():
             raise archive.BackupError(
-                "This site already has accounts or games. Restore into a new GNDT_DATA_DIR or an empty database."
+                "This site already has accounts or games. Restore into a new GNDT_DATA_DIR or database."
             )
 
 

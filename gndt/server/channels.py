@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 15
 POLL_SECONDS = 0.1
 KEPT_BATCHES = 32
-# After a broadcast a game rests for this many times as long as that took, so posting keeps most of the processor.
+# A game rests for this many times as long as its broadcast took, so posting keeps most of the processor.
 REST = 4
 LONGEST_REST_SECONDS = 1
 
@@ -41,7 +41,7 @@ class Channel:
         self._task = asyncio.create_task(self._follow())
 
     async def next_after(self, number: int) -> Broadcast | None:
-        """The entries that follow `number`, or None when it is time for a heartbeat or the channel has closed."""
+        """The entries that follow `number`. None when a heartbeat is due, or the channel has closed."""
         beats = self._beats
         while number >= self.position and beats == self._beats and not self.closed:
             await self._woken.wait()

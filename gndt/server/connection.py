@@ -1,4 +1,4 @@
-"""uvicorn's HTTP connection, with the limits that it lacks: no client can hold one for ever, or fill memory."""
+"""uvicorn's HTTP connection, with limits added so that no client can hold one for ever or fill memory."""
 
 import asyncio
 

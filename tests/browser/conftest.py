@@ -20,7 +20,7 @@ REPORT_VIOLATIONS = """
 
 @pytest.fixture(scope="package")
 def browser():
-    """Playwright runs an event loop in this thread, which Django's ORM refuses, so it ends with this package."""
+    """Django's ORM refuses to run beside Playwright's event loop, so that ends with this package."""
     require(CHROMIUM, "Chromium on the PATH")
     expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
@@ -37,7 +37,7 @@ def shared_server(tmp_path_factory):
 
 @pytest.fixture
 def site(browser, shared_server):
-    """One server for all of these tests, so each loads a game of its own. A traceback in its log fails the test."""
+    """One server for all, so each test loads a game of its own. A traceback in its log fails the test."""
     earlier = len(shared_server.log)
     yield shared_server
     assert "Traceback" not in shared_server.log[earlier:], shared_server.log[earlier:]
@@ -45,10 +45,10 @@ def site(browser, shared_server):
 
 @pytest.fixture
 def open_page(browser, request):
-    """`open_page("/games/x/", "ada")` is a page in a browser profile of its own, signed in if a name is given.
+    """`open_page("/games/x/", "ada")` is a page in a profile of its own, signed in if a name is given.
 
-    A script error, a console error, a missing static file or a CSP violation on it fails the test, unless the
-    message holds one of the strings in `allow`. Other keywords go to Playwright's `new_context`.
+    A script error, a console error, a missing static file or a CSP violation on it fails the test, unless
+    the message holds one of the strings in `allow`. Other keywords go to Playwright's `new_context`.
     """
     contexts, faults = [], []
 

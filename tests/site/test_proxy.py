@@ -40,7 +40,8 @@ def behind_nginx(tmp_path_factory):
             f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         (folder / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {scratch} {block} }}"
+            "daemon off; master_process off; pid pid; events {}"
+            f"http {{ access_log off; {scratch} {block} }}"
         )
         with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "nginx.log"]) as nginx:
             try:

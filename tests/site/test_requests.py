@@ -133,7 +133,7 @@ def test_a_locked_game_holds_up_no_other_however_many_wait_for_it(site):
     ada, bo = site.client("ada"), site.client("bo")
     with ThreadPoolExecutor(12) as pool, psycopg.connect(site.env["DATABASE_URL"]) as holder:
         holder.execute(
-            "SELECT 1 FROM combat_head WHERE game_id = (SELECT id FROM combat_game WHERE slug = %s) FOR UPDATE",
+            "SELECT FROM combat_head JOIN combat_game ON id = game_id WHERE slug = %s FOR UPDATE",
             [locked],
         )
         waiting = [pool.submit(ada.comment, locked, "Waiting") for _ in range(12)]

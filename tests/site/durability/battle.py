@@ -1,4 +1,4 @@
-"""Clients who fight over one soldier and retry until they are answered, and the audit of what they were told."""
+"""Clients who fight over one soldier and retry until answered, and the audit of what they were told."""
 
 import os
 import threading
@@ -21,7 +21,7 @@ def size(short, long):
 
 
 class Battle:
-    """`with Battle(site, 8) as battle:` fights until the block ends, or until each has posted `each` comments."""
+    """`with Battle(site, 8) as battle:` fights until the block ends, or each has posted `each` comments."""
 
     def __init__(self, site, clients, each=None):
         self.site, self.each = site, each

@@ -19,7 +19,8 @@ def test_32_clients_fight_over_one_soldier_through_2_workers(new_site):
             ids += [event.id] if event.id else []
             comments += event.data.count("That was turn ")
             if stream.last == last:
-                return ids, comments
+                break
+        return ids, comments
 
     with ExitStack() as stack:
         streams = [stack.enter_context(Stream(site, SLUG, 1)) for _ in range(4)]

@@ -1,4 +1,4 @@
-"""While the database is away or the disk is full, players are told so and keep their text. Then play resumes."""
+"""With the database away or the disk full, players are told so and keep their text. Then play resumes."""
 
 import contextlib
 import os
