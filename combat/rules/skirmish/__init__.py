@@ -1,9 +1,10 @@
 """The Skirmish ruleset, S1 to S23 of rules.md."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from combat.rules.ruleset import Ruleset
-from combat.rules.skirmish import consequences, orders
+from combat.rules.ruleset import Fight, Ruleset
+from combat.rules.skirmish import consequences, orders, sparring, stances
+from combat.rules.skirmish.remedies import REMEDIES
 from combat.rules.skirmish.things import AT_BASE, Fighter, Gun, Skirmish
 from combat.rules.state import Change, Fields, State
 from combat.rules.things import Actor
@@ -21,6 +22,7 @@ class SkirmishRules(Ruleset):
     weapon = Gun
     orders = orders.ORDERS
     joining = ("name", "team", "holster")
+    remedies = REMEDIES
 
     def settle(self, turn: Turn, was: Mapping[str, Fields]) -> None:
         consequences.settle(turn, was)
@@ -43,6 +45,19 @@ class SkirmishRules(Ruleset):
     def concerns_everyone(self, change: Change) -> bool:
         life_or_death = change.field == "health" and 0 in (change.old, change.new)
         return life_or_death or change.field == "location" or super().concerns_everyone(change)
+
+    def fight(self, turn: Turn, first: Sequence[str], second: Sequence[str]) -> Fight:
+        return sparring.fight(turn, first, second)
+
+    def tactics(self) -> Mapping[str, Callable[[Turn, Sequence[str], Sequence[str]], Fight]]:
+        return sparring.TACTICS
+
+    def refresh(self, turn: Turn, key: str) -> None:
+        sparring.refresh(turn, key)
+
+    def builds(self, state: State) -> Sequence[Fields]:
+        splits = stances.spread(Skirmish(state).stat_budget)
+        return [{"accuracy": accuracy, "dodge": dodge} for accuracy, dodge in splits]
 
     def scores(self, event: Event) -> Iterable[tuple[str, str, int]]:
         if event["kind"] not in ("fired", "returned_fire"):

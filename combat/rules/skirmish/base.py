@@ -2,7 +2,8 @@
 
 from combat.rules.editing import edit
 from combat.rules.refusals import Barred, Refusal, listed
-from combat.rules.skirmish.things import AT_BASE, HIGHEST_STAT, IN_THE_FIELD, RETURNED, Fighter, Skirmish
+from combat.rules.skirmish.stances import HIGHEST_STAT
+from combat.rules.skirmish.things import AT_BASE, IN_THE_FIELD, RETURNED, Fighter, Skirmish
 from combat.rules.turn import Turn
 
 

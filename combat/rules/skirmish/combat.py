@@ -1,36 +1,10 @@
-"""A combat: targeting, the six steps of a round, and withdrawal (S11 to S23)."""
+"""A combat: targeting, firing and withdrawal (S11 to S23). Steps 2 to 5 are in rounds.py."""
 
 from combat.rules.refusals import Barred, Refusal, counted, listed
-from combat.rules.skirmish import base
+from combat.rules.skirmish import base, rounds
 from combat.rules.skirmish.things import IN_THE_FIELD, Fighter, Gun, Skirmish
 from combat.rules.state import Value
 from combat.rules.turn import Turn
-
-
-def hits(result: int, accuracy: int, dodge: int) -> bool:
-    return result + accuracy > dodge
-
-
-def damage(weapon: Gun, armor: int) -> int:
-    return max(0, weapon.damage_rating - armor)
-
-
-def return_weapon(defender: Fighter) -> Gun | None:
-    """The highest-rated weapon that the Defender can shoot back with; of equals, the cheapest."""
-    rules = Skirmish(defender.state)
-    if not rules.return_fire:
-        return None
-    usable = defender.weapons
-    if rules.return_fire_costs_ammo:
-        usable = [weapon for weapon in usable if defender.most_shots(weapon)]
-    if len(usable) == 1:
-        return usable[0]
-    return max(usable, key=lambda weapon: (weapon.damage_rating, -weapon.ammo_per_shot), default=None)
-
-
-def return_fire_armor(attacker: Fighter, defender: Fighter) -> Fighter:
-    """Whose Armor counts against return fire."""
-    return defender if Skirmish(attacker.state).return_fire_armor == "defender" else attacker
 
 
 def target(turn: Turn, attacker: Fighter, defender: Fighter) -> None:
@@ -70,10 +44,11 @@ def check_shot(turn: Turn, attacker: Fighter, defender: Fighter, weapon: Gun, sh
         most = "1 shot" if weapon.max_shots == 1 else f"1 to {weapon.max_shots} shots"
         raise Barred(f"{weapon} fires {most} a round, not {shots:,}.")
     base.require_alive(attacker)
-    if shots > (affordable := attacker.most_shots(weapon)):
+    base.require_running(turn)
+    if shots > (affordable := weapon.arm.most_shots(attacker.ammo)):
         way_out = f"That pays for {counted(affordable, 'shot')}." if affordable else "Try another weapon."
         raise Barred(
-            f"Firing {counted(shots, 'shot')} from {weapon} takes {shots * weapon.ammo_per_shot} Ammo, "
+            f"Firing {counted(shots, 'shot')} from {weapon} takes {shots * weapon.ammo_per_shot:,} Ammo, "
             f"and {attacker} has {attacker.ammo}. {way_out}"
         )
     if attacker.target != defender.key:
@@ -91,34 +66,31 @@ def check_shot(turn: Turn, attacker: Fighter, defender: Fighter, weapon: Gun, sh
 def fire(turn: Turn, attacker: Fighter, defender: Fighter, weapon: Gun, shots: int) -> None:
     """One round. A death cuts it short; settling the turn then ends the combat, or forces step 6."""
     check_shot(turn, attacker, defender, weapon, shots)
-    rules, last = Skirmish(turn), attacker.last_round
+    game, last = Skirmish(turn), attacker.last_round
     number = last["number"] + 1 if last else 1
     attacker.last_round = {"number": number, "weapon": weapon.key, "shots": shots}
-    if rules.rounds_per_day is not None:
+    if game.rounds_per_day is not None:
         attacker.fired_today = {turn.today: attacker.fired_today.get(turn.today, 0) + 1}
-    combat = str(attacker.combat)
+    rules, combat = game.round_rules, str(attacker.combat)
+    ours, theirs = attacker.duellist(), defender.duellist()
+    attack, answer, our_fatigue, their_fatigue = rounds.play(
+        rules, ours, theirs, weapon.arm, shots, turn.roll
+    )
 
-    # Step 2: the Attacker shoots.
-    facts = _shoot(turn, attacker, defender, weapon, shots, defender, pays=True, each=rules.shots == "each")
+    facts = _record_volley(
+        attack, attacker, defender, defender, ours.ammo, theirs.health, rules.each_shot_alone
+    )
     turn.tell("fired", (attacker.key, defender.key, weapon.key, combat), round=number, **facts)
-    if defender.dead:
-        return
-
-    # Step 3: the Defender shoots back.
-    if answer := return_weapon(defender):
-        armored = return_fire_armor(attacker, defender)
-        facts = _shoot(turn, defender, attacker, answer, 1, armored, pays=rules.return_fire_costs_ammo)
-        turn.tell("returned_fire", (defender.key, attacker.key, answer.key, combat), **facts)
-        if attacker.dead:
-            return
-    elif rules.return_fire:
-        turn.tell(
-            "no_return_fire", (defender.key, combat), soldier=defender.name, armed=bool(defender.holster)
-        )
-
-    # Steps 4 and 5: both tire.
-    _tire(turn, attacker, rules.attacker_fatigue_die, combat)
-    _tire(turn, defender, rules.defender_fatigue_die, combat)
+    if answer:
+        armored = Fighter(turn, rounds.armored(rules, ours, theirs).key)
+        facts = _record_volley(answer, defender, attacker, armored, theirs.ammo, ours.health)
+        turn.tell("returned_fire", (defender.key, attacker.key, answer[0].key, combat), **facts)
+    elif rules.return_fire and theirs.health:
+        turn.tell("no_return_fire", (defender.key, combat), soldier=defender.name, armed=bool(theirs.holster))
+    if our_fatigue:
+        _record_fatigue(turn, attacker, ours, rules.attacker_fatigue_die, our_fatigue, combat)
+    if their_fatigue:
+        _record_fatigue(turn, defender, theirs, rules.defender_fatigue_die, their_fatigue, combat)
 
 
 def withdraw(turn: Turn, attacker: Fighter) -> None:
@@ -146,63 +118,53 @@ def _require_rounds_left(turn: Turn, attacker: Fighter) -> None:
         raise Refusal(f"{attacker} has fired today's {cap}. The count starts again at midnight UTC.")
 
 
-def _shoot(
-    turn: Turn,
+def _record_volley(
+    volley: rounds.Volley,
     shooter: Fighter,
     victim: Fighter,
-    weapon: Gun,
-    count: int,
     armored: Fighter,
-    *,
-    pays: bool,
-    each: bool = False,
+    ammo_left: int,
+    health_left: int,
+    each_alone: bool = False,
 ) -> dict[str, Value]:
-    ammo, health = shooter.ammo, victim.health
-    accuracy, dodge, armor = shooter.accuracy, victim.dodge, armored.armor
-    ammo_left = ammo - count * weapon.ammo_per_shot if pays else ammo
-    rating, harm, health_left = weapon.damage_rating, damage(weapon, armor), health
-    faces = turn.roll(count, rating)
-    shots = []
-    for dice in [[face] for face in faces] if each else [faces]:
-        if not health_left:
-            break
-        result = sum(dice)
-        hit = hits(result, accuracy, dodge)
-        shots.append({"faces": dice, "total": result + accuracy, "hit": hit})
-        if hit:
-            health_left = max(0, health_left - harm)
+    """Apply what a volley did, and give the facts for its event."""
+    weapon, faces, hits = volley
+    accuracy, armor = shooter.accuracy, armored.armor
+    results = [[face] for face in faces] if each_alone else [faces]
+    facts = {
+        "soldier": shooter.name,
+        "target": victim.name,
+        "weapon": shooter.weapon(weapon.key).name,
+        "rating": weapon.damage_rating,
+        "faces": faces,
+        "shots": [
+            {"faces": dice, "total": sum(dice) + accuracy, "hit": hit}
+            for dice, hit in zip(results, hits, strict=False)
+        ],
+        "accuracy": accuracy,
+        "dodge": victim.dodge,
+        "armor": armor,
+        "armor_of": armored.name,
+        "damage": weapon.damage(armor),
+        "ammo": [shooter.ammo, ammo_left],
+        "health": [victim.health, health_left],
+    }
     shooter.ammo, victim.health = ammo_left, health_left
     if not health_left:
         shooter.kills += 1
-    return {
-        "soldier": shooter.name,
-        "target": victim.name,
-        "weapon": weapon.name,
-        "rating": rating,
-        "faces": faces,
-        "shots": shots,
-        "accuracy": accuracy,
-        "dodge": dodge,
-        "armor": armor,
-        "armor_of": armored.name,
-        "damage": harm,
-        "ammo": [ammo, ammo_left],
-        "health": [health, health_left],
-    }
+    return facts
 
 
-def _tire(turn: Turn, soldier: Fighter, sides: int, combat: str) -> None:
-    if not sides:
-        return
-    [face] = turn.roll(1, sides)
-    accuracy, dodge = soldier.accuracy, soldier.dodge
-    soldier.accuracy, soldier.dodge = accuracy - face, dodge - face
+def _record_fatigue(
+    turn: Turn, soldier: Fighter, after: rounds.Duellist, sides: int, face: int, combat: str
+) -> None:
     turn.tell(
         "tired",
         (soldier.key, combat),
         soldier=soldier.name,
         sides=sides,
         face=face,
-        accuracy=[accuracy, accuracy - face],
-        dodge=[dodge, dodge - face],
+        accuracy=[soldier.accuracy, after.accuracy],
+        dodge=[soldier.dodge, after.dodge],
     )
+    soldier.accuracy, soldier.dodge = after.accuracy, after.dodge

@@ -51,8 +51,7 @@ def new_skirmish(turn: Turn) -> None:
     _end_all_combats(turn)
     Skirmish(turn).outcome = None
     for soldier in turn.each(Fighter):
-        for field, value in soldier.created_with.items():
-            setattr(soldier, field, value)
+        soldier.restore()
     turn.accept()
     turn.tell("new_skirmish")
 

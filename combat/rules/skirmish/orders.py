@@ -8,7 +8,7 @@ from combat.rules.orders import Order
 from combat.rules.refusals import Barred, Refusal, counted, listed
 from combat.rules.skirmish import base, combat, consequences
 from combat.rules.skirmish.things import Fighter, Gun
-from combat.rules.state import State
+from combat.rules.state import State, Value
 from combat.rules.text import near_misses
 from combat.rules.turn import Turn
 from combat.rules.typed_dice import dice_at
@@ -118,7 +118,7 @@ class Fire(Order):
     def read(cls, cursor: Cursor) -> Self | None:
         like = "Firing Rifle at Bo x3"
         leading = r"(?P<shots>[0-9]+) shots? (?:from|with)"
-        shaped = cursor.sees(rf"firing\b(?:[^.!?;\n]*\bat| {leading})") or cursor.sees("firing", WEAPON)
+        shaped = cursor.sees(rf"firing\b(?:[^.!?;\n]*\bat\b| {leading})") or cursor.sees("firing", WEAPON)
         if not shaped:
             return None
         if cursor.sees("firing at", SOLDIER) and not cursor.sees("firing", WEAPON):
@@ -155,6 +155,17 @@ class Fire(Order):
     def dice_count(self) -> int:
         return self.shots
 
+    def forecast(self, turn: Turn) -> Value:
+        attacker, defender = turn.soldier(Fighter), Fighter(turn, self.defender)
+        weapon = Gun(turn, self.weapon)
+        combat.check_shot(turn, attacker, defender, weapon, self.shots)
+        outlook = attacker.outlook(defender)
+        return {
+            "chances": outlook.chances(weapon.arm, self.shots),
+            "damage": outlook.damage(weapon.arm),
+            "damage_back": outlook.damage_back,
+        }
+
     def carry_out(self, turn: Turn) -> None:
         attacker, weapon = turn.soldier(Fighter), Gun(turn, self.weapon)
         if self.sides not in (None, weapon.damage_rating):
@@ -173,8 +184,13 @@ class Withdraw(Order):
         combat.withdraw(turn, turn.soldier(Fighter))
 
 
+class _ModeratorsOrder(Order):
+    def entry_kind(self, turn: Turn) -> str:
+        return "moderator"
+
+
 @dataclass(frozen=True)
-class EndCombat(Order):
+class EndCombat(_ModeratorsOrder):
     """S21: a moderator ends the combat in which a soldier is the Attacker."""
 
     opening = "end"
@@ -189,9 +205,6 @@ class EndCombat(Order):
     def describe(self, state: State) -> str:
         return f"End {Fighter(state, self.attacker)}'s combat"
 
-    def entry_kind(self, turn: Turn) -> str:
-        return "moderator"
-
     def carry_out(self, turn: Turn) -> None:
         turn.require_moderator("end a combat")
         attacker = Fighter(turn, self.attacker)
@@ -200,7 +213,7 @@ class EndCombat(Order):
         combat.end(turn, attacker, "moderator")
 
 
-class EndSkirmish(Order):
+class EndSkirmish(_ModeratorsOrder):
     opening = "end (?:the )?skirmish"
     says = "End the Skirmish"
 
@@ -208,7 +221,7 @@ class EndSkirmish(Order):
         consequences.end_skirmish(turn)
 
 
-class NewSkirmish(Order):
+class NewSkirmish(_ModeratorsOrder):
     opening = "new skirmish"
     says = "Start a new Skirmish"
 

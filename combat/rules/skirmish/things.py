@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from combat.rules.dice import MOST_DICE
 from combat.rules.fields import Choice, Field, Flag, Number, OptionalNumber
 from combat.rules.refusals import Refusal, counted
+from combat.rules.skirmish.chances import Outlook
+from combat.rules.skirmish.rounds import Arm, Duellist, HouseRules
+from combat.rules.skirmish.stances import HIGHEST_STAT, may_set_stats, stance
 from combat.rules.state import Value
 from combat.rules.things import MOST_SIDES, ArmedSoldier, Game, Weapon
 
-HIGHEST_STAT = 99
 AT_BASE, IN_THE_FIELD, RETURNED = "at base", "in the Skirmish", "returned to base"
 RESTORED = ("health", "ammo", "accuracy", "dodge", "location")
 
@@ -55,6 +57,17 @@ class Skirmish(Game):
         return bool(self.outcome and self.outcome["ended"])
 
     @property
+    def round_rules(self) -> HouseRules:
+        return HouseRules(
+            self.shots == "each",
+            self.return_fire,
+            self.return_fire_armor == "defender",
+            self.return_fire_costs_ammo,
+            self.attacker_fatigue_die,
+            self.defender_fatigue_die,
+        )
+
+    @property
     def armory(self) -> list["Gun"]:
         return self.state.all(Gun)
 
@@ -73,6 +86,10 @@ class Gun(Weapon):
     )
     max_shots = Number("Max shots", 1, minimum=1, maximum=MOST_DICE, help="The most shots in a round.")
     ammo_per_shot = Number("Ammo per shot", 1, minimum=0)
+
+    @property
+    def arm(self) -> Arm:
+        return Arm(self.key, self.damage_rating, self.max_shots, self.ammo_per_shot)
 
 
 class Fighter(ArmedSoldier):
@@ -97,6 +114,10 @@ class Fighter(ArmedSoldier):
     def created(self) -> None:
         self.created_with = {field: self.fields[field] for field in RESTORED}
 
+    def restore(self) -> None:
+        for field, value in self.created_with.items():
+            setattr(self, field, value)
+
     def check(self) -> None:
         size = Skirmish(self.state).holster_size
         if len(self.holster) > size and not self.retired:
@@ -106,8 +127,12 @@ class Fighter(ArmedSoldier):
     def dead(self) -> bool:
         return self.health <= 0
 
+    @property
+    def full_health(self) -> int:
+        return int(max(self.created_with.get("health", 0), self.health, 1))
+
     def gauge(self, field: str) -> int | None:
-        return max(self.created_with.get(field, 0), self.health, 1) if field == "health" else None
+        return self.full_health if field == "health" else None
 
     @property
     def standing(self) -> bool:
@@ -120,11 +145,18 @@ class Fighter(ArmedSoldier):
 
     @property
     def may_set_stats(self) -> bool:
-        return self.accuracy + self.dodge <= 0 and not self.dead
+        return may_set_stats(self.accuracy, self.dodge) and not self.dead
+
+    @property
+    def suggested_stats(self) -> tuple[int, int]:
+        return stance(Skirmish(self.state).stat_budget, self.accuracy - self.dodge)
 
     @property
     def weapons(self) -> list[Gun]:
         return [Gun(self.state, key) for key in dict.fromkeys(self.holster)]
+
+    def weapon(self, key: str) -> Gun:
+        return Gun(self.state, key)
 
     @property
     def can_fire(self) -> bool:
@@ -149,10 +181,12 @@ class Fighter(ArmedSoldier):
         side = self.side
         return (other for other in self.state.each(Fighter) if other.side != side and other.combatant)
 
-    def most_shots(self, weapon: Gun) -> int:
-        """How many shots the weapon allows and the soldier can pay for."""
-        cost = weapon.ammo_per_shot
-        return min(weapon.max_shots, self.ammo // cost) if cost else weapon.max_shots
+    def duellist(self) -> Duellist:
+        holster = tuple([weapon.arm for weapon in self.weapons])
+        return Duellist(self.key, self.health, self.accuracy, self.dodge, self.armor, self.ammo, holster)
+
+    def outlook(self, defender: "Fighter") -> Outlook:
+        return Outlook(Skirmish(self.state).round_rules, self.duellist(), defender.duellist())
 
     def rounds_left(self, today: str) -> int | None:
         cap = Skirmish(self.state).rounds_per_day
