@@ -26,6 +26,9 @@ class Fight(NamedTuple):
     ammo: tuple[int, int]
 
 
+Fighting = Callable[[Turn, Sequence[str], Sequence[str]], Fight]
+
+
 class Ruleset:
     """A ruleset is a package beside this module whose `ruleset` is an instance of a subclass.
 
@@ -84,6 +87,19 @@ class Ruleset:
         The turn is a scratch one, whose only soldiers are these, each side on a team of its own.
         """
         raise NotImplementedError
+
+    def tactics(self) -> Mapping[str, Fighting]:
+        """The ways of fighting that the lab offers, by description. With none, the game has no lab."""
+        return {} if type(self).fight is Ruleset.fight else {"By the rules": self.fight}
+
+    def refresh(self, turn: Turn, key: str) -> None:
+        """Make a soldier fresh for the lab, as if they had not fought yet."""
+        for field, value in self.soldier(turn, key).as_new().items():
+            turn.set(key, field, value)
+
+    def builds(self, state: State) -> Sequence[Fields]:
+        """The ways in which a player may share out stats, for the lab to play against each other."""
+        return ()
 
     def scores(self, event: Event) -> Iterable[tuple[str, str, int]]:
         """An event's share of the leaderboard: a soldier's key, a counter, and an amount.

@@ -265,6 +265,10 @@ class Soldier(Thing):
     def value(self, stat: Stat) -> Value:
         return self.fields.get(stat.field, stat.default)
 
+    def as_new(self) -> Fields:
+        """The editable fields for a copy of this soldier that has not fought yet."""
+        return {key: self.fields.get(key, spec.default) for key, spec in self.specs(self.state).items()}
+
     def joined(self) -> None:
         """Adjust or refuse a soldier whom a player has just made by joining. It runs before `created`."""
 

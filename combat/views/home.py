@@ -15,8 +15,10 @@ from combat.selectors import lobby
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     user = request.user
+    memberships = lobby.memberships(user) if isinstance(user, User) else []
     context = {
-        "memberships": lobby.memberships(user) if isinstance(user, User) else [],
+        "memberships": memberships,
+        "moderates": user.is_superuser or any(each.game.actor(user).moderator for each in memberships),
         "others": Paginator(lobby.other_games(user), 30).get_page(request.GET.get("page")),
         "rulesets": rulesets(),
     }

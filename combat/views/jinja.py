@@ -19,6 +19,7 @@ from markupsafe import Markup
 
 from combat.models.log import timestamp
 from combat.rules.fields import cell_text
+from combat.rules.odds import percent
 from combat.rules.refusals import counted, listed
 from combat.rules.ruleset import Ruleset
 from combat.rules.secrets import new_salt
@@ -49,6 +50,7 @@ def environment(**options: Any) -> jinja2.Environment:
         counted=counted,
         listed=listed,
         signed=signed,
+        percent=percent,
         cell_text=cell_text,
         timestamp=timestamp,
         first_few=lambda items, most: list(islice(items, most)),
