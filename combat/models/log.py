@@ -9,11 +9,10 @@ import orjson
 from django.conf import settings
 from django.db import models
 
+from combat.audit.verifier import Record
 from combat.models.games import Game
 from combat.rules import secrets
 from combat.rules.state import Change
-
-Record = dict[str, Any]
 
 
 class AppendOnly(Exception):
@@ -129,7 +128,7 @@ class Entry(models.Model):
     def record(self, secrets: Mapping[str, "Secret"]) -> Record:
         """The entry in its downloaded form, given the secrets that it reveals, by hash."""
         revealed = (secrets[digest] for digest in self.content["revealed"] if digest in secrets)
-        return {
+        columns = {
             "number": self.number,
             "time": timestamp(self.time),
             "kind": self.kind,
@@ -137,7 +136,11 @@ class Entry(models.Model):
             "text": self.text,
             "seat": self.seat,
             "token": self.token,
+        }
+        return {
+            **columns,
             **self.content,
+            **columns,  # Pages show the columns, so nothing in the body may stand in for one.
             "author_salt": self.author_salt,
             "text_salt": self.text_salt,
             "openings": {s.digest: {"salt": s.salt, "value": s.value} for s in revealed if s.salt},

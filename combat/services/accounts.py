@@ -3,8 +3,9 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from combat.audit.tags import author_tag
 from combat.models import Entry, Seat
-from combat.services import members
+from combat.services import indexing, members
 from combat.services.writer import SITE, write_lock, writing
 
 
@@ -21,6 +22,9 @@ def delete_account(user: User) -> None:
                 turn.tell("author_erased", seats=list(theirs.values_list("seat", flat=True).distinct()))
                 if key := writer.seat_key(user):
                     members.hand_over(writer, turn, key, None)
+                for name in theirs.values_list("author_name", flat=True).distinct():
+                    numbers = list(theirs.values_list("number", flat=True))
+                    indexing.unmark(writer.game, [author_tag(name or "")], numbers)
                 theirs.update(author=None, author_name=None, author_salt=None, fingerprint="")
                 turn.settle()
                 writer.append(turn, None, "removal")

@@ -6,7 +6,8 @@ from typing import Any
 
 from combat.audit.chain import FORMAT, entry_hash
 from combat.audit.seeds import commitment
-from combat.models.log import Record, timestamp
+from combat.audit.verifier import Record
+from combat.models.log import timestamp
 from combat.rules.secrets import new_salt, salted_hash
 from combat.rules.things import Stat
 from combat.rules.turn import Turn
@@ -32,6 +33,7 @@ def record_of(
         "time": timestamp(time),
         "kind": kind,
         "seat": turn.actor.seat,
+        "moderator": turn.actor.moderator,
         "author": author,
         "author_salt": author_salt,
         "author_hash": salted_hash(author_salt, author) if author_salt else None,

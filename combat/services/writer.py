@@ -16,6 +16,7 @@ from django.views.decorators.debug import sensitive_variables
 
 from combat.audit.seeds import SeededDice, new_seed
 from combat.models import Entry, Game, Head, Seat, Secret
+from combat.models.index import CHAPTER
 from combat.rules.dice import Dice
 from combat.rules.ruleset import Ruleset
 from combat.rules.secrets import Vault, new_salt
@@ -23,7 +24,7 @@ from combat.rules.things import Actor
 from combat.rules.turn import Turn
 from combat.selectors import games, log
 from combat.selectors.games import Snapshot
-from combat.services import tables
+from combat.services import indexing, tables
 from combat.services.records import record_of
 from combat.services.striking import strike
 
@@ -115,7 +116,7 @@ class Writer:
         """Log the turn that `begin` started, and apply it."""
         game, next_seed = self.game, new_seed()
         if kind == "undo":
-            strike(game.id, turn)
+            indexing.rescore(game.id, game.ruleset, strike(game.id, turn) or ())
         record = record_of(
             turn,
             kind=kind,
@@ -141,6 +142,8 @@ class Writer:
         self.game = games.keep(
             replace(self._seated(turn.number), head=turn.number, hash=entry.hash, state=state)
         )
+        if turn.number % CHAPTER == 0:
+            indexing.close_chapter(self.game, self.now)
         transaction.on_commit(partial(entry_appended.send, Game, game_id=game.id), robust=True)
         return entry
 

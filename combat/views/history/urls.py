@@ -1,5 +1,15 @@
 """The audit pages' addresses, below a game's own."""
 
-from django.urls import URLPattern
+from django.urls import path, re_path
 
-urlpatterns: list[URLPattern] = []
+from combat.views.history import downloads, entry, finding
+
+_ENTRY = r"^entries/(?P<number>[0-9]{1,9})/"
+
+urlpatterns = [
+    path("history/", finding.history, name="history"),
+    re_path(r"^history\.(?P<suffix>csv|jsonl)$", downloads.filtered, name="history_download"),
+    path("log.jsonl", downloads.log, name="log"),
+    re_path(_ENTRY + "$", entry.entry, name="entry"),
+    re_path(_ENTRY + "remove/$", entry.remove_text, name="remove_text"),
+]

@@ -1,0 +1,62 @@
+"""Tags: the labels by which entries are found, such as a soldier's key or a word of the text."""
+
+import re
+from collections.abc import Iterable
+
+from combat.audit.verifier import Record
+from combat.rules.text import fold
+
+# Chinese, Japanese and Thai put no spaces between words, so each of their characters counts as one.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[^\W_{_UNSPACED}]{{1,40}}|[{_UNSPACED}\u2600-\u27bf\U0001f300-\U0001faff]")
+
+
+def word_tags(text: str) -> set[str]:
+    return {f"word:{word}" for word in _WORD.findall(fold(text))}
+
+
+def author_tag(name: str) -> str:
+    return f"author:{name.lower()}"
+
+
+def kind_tag(kind: str) -> str:
+    return f"kind:{kind}"
+
+
+def stat_tag(field: str, soldier: str = "") -> str:
+    """Changes to a column of the table, or to one soldier's cell in it."""
+    return f"{soldier}/{field}"
+
+
+def tags_of(record: Record) -> set[str]:
+    """Besides the tags above, an entry has the key of each thing or combat that it changes or concerns."""
+    tags = word_tags(record["text"] or "")
+    tags.add(kind_tag(record["kind"]))
+    if _by_a_moderators_hand(record):
+        tags.add(kind_tag("moderator"))
+    if record["author"]:
+        tags.add(author_tag(record["author"]))
+    for event in record["events"]:
+        tags.update(event["about"])
+    for change in record["changes"]:
+        tags.add(change["thing"])
+        if change["stat"]:
+            tags.add(stat_tag(change["field"]))
+            tags.add(stat_tag(change["field"], change["thing"]))
+    return tags
+
+
+def _by_a_moderators_hand(record: Record) -> bool:
+    if record["kind"] == "removal":
+        return record["author_hash"] is not None
+    return record["moderator"] and record["number"] > 1 and record["kind"] in ("undo", "edit", "setup")
+
+
+def marks_of(records: Iterable[Record], start: int) -> dict[str, int]:
+    """For each tag, a bitmap of the entries that have it. Bit 0 stands for entry `start`."""
+    marks: dict[str, int] = {}
+    for record in records:
+        bit = 1 << record["number"] - start
+        for tag in tags_of(record):
+            marks[tag] = marks.get(tag, 0) | bit
+    return marks

@@ -1,0 +1,82 @@
+"""`gndt verify SLUG` and `gndt verify FILE.jsonl`."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from combat.audit.files import verified_lines
+from combat.audit.verifier import Fault, Verifier
+from combat.management.progress import Progress
+from combat.models import Game
+from combat.rules.refusals import counted
+from combat.selectors.audit import Mismatch, audit
+
+
+def _entry_hash(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()):
+        raise ArgumentTypeError("an entry's hash is 64 hexadecimal digits: copy it whole from its page.")
+    return text.strip().lower()
+
+
+class Command(BaseCommand):
+    help = (
+        "Audits a stored game, or a downloaded log with no database. Exits 1 and names the first bad entry."
+    )
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("source", metavar="SLUG|FILE.jsonl")
+        parser.add_argument(
+            "--hash",
+            action="append",
+            default=[],
+            type=_entry_hash,
+            help="An entry's hash, noted earlier. Proves that nothing up to that entry was rewritten or cut.",
+        )
+
+    def handle(self, source: str, **options: Any) -> None:
+        progress = Progress(self.stderr, "Verifying")
+        with Verifier(options["hash"]) as verifier:
+            try:
+                # A slug has no dot or slash, so ./NAME means the file even if a game has that slug.
+                if re.fullmatch(r"[\w-]+", source, re.ASCII):
+                    audit(self._game_id(source), verifier, progress)
+                else:
+                    self._verify_file(Path(source), verifier, progress)
+            except Fault as fault:
+                raise CommandError(fault) from None
+            except Mismatch as mismatch:
+                raise CommandError(f"The log is sound, but {mismatch}") from None
+        self._report(verifier)
+
+    def _game_id(self, slug: str) -> int:
+        try:
+            return Game.objects.get(slug=slug).pk
+        except Game.DoesNotExist:
+            raise CommandError(f"No game has the slug “{slug}”. For a file, write ./{slug}") from None
+
+    def _verify_file(self, path: Path, verifier: Verifier, progress: Progress) -> None:
+        try:
+            size = path.stat().st_size
+            with path.open("rb") as file:
+                for count, _ in enumerate(verified_lines(file, verifier)):
+                    if size and count % 1024 == 0:
+                        progress(file.tell(), size)
+        except OSError as error:
+            raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+
+    def _report(self, verifier: Verifier) -> None:
+        say = self.stdout.write
+        say(
+            f"Verified {counted(verifier.number, 'entry', 'entries')} and {counted(verifier.dice, 'die', 'dice')}."
+        )
+        if verifier.removals:
+            say(f"Moderators removed the text of {counted(verifier.removals, 'comment')}, on the record.")
+        if verifier.reseeds:
+            say(f"A restore or import replaced the waiting seed {counted(verifier.reseeds, 'time')}.")
+        for number in verifier.found.values():
+            say(f"Entry {number} has the noted hash: nothing up to there was rewritten or cut.")
+        say(f"The newest entry's hash is {verifier.hash}")

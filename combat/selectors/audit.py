@@ -1,0 +1,163 @@
+"""Audits a stored game: its log, and everything that the site derives from the log and shows."""
+
+import zlib
+from collections.abc import Callable, Sequence
+
+import orjson
+from django.db import transaction
+from django.views.decorators.debug import sensitive_variables
+
+from combat.audit.seeds import commitment
+from combat.audit.tags import marks_of
+from combat.audit.tally import Tally
+from combat.audit.verifier import Fault, Record, Verifier, opens, quoted
+from combat.models import Chapter, Entry, Head, Mark, Secret
+from combat.models.index import CHAPTER, VOLUME, last_closed, volume_start
+from combat.models.log import timestamp
+from combat.rules.ruleset import ruleset_of
+from combat.rules.state import State
+from combat.rules.undo import struck_out
+from combat.selectors import games, history, log
+from combat.selectors.records import records
+
+
+class Mismatch(Exception):
+    """The log is sound, but a table disagrees with it."""
+
+
+def audit(game_id: int, verifier: Verifier, progress: Callable[[int, int], None]) -> None:
+    """Raises Fault or Mismatch. Play goes on meanwhile, and waits only for the last few checks."""
+    heads = Head.objects.filter(game=game_id)
+    auditor = _Auditor(game_id, verifier)
+    total = heads.get().number
+    while verifier.number < last_closed(total):
+        auditor.read_chapter(total)
+        progress(verifier.number, total)
+    with transaction.atomic():
+        head = heads.select_for_update().get()
+        while verifier.number < head.number:
+            auditor.read_chapter(head.number)
+        auditor.finish(head)
+
+
+class _Auditor:
+    def __init__(self, game_id: int, verifier: Verifier) -> None:
+        self.game_id = game_id
+        self.verifier = verifier
+        self.entries = Entry.objects.filter(game=game_id)
+        self.marks: dict[str, int] = {}
+        self.tally = Tally()  # Of every entry in a complete chapter, undone or not.
+        self.undos: list[tuple[int, list[int]]] = []
+        self.mismatch: str | None = None  # Kept until the end, because a bad entry would explain it.
+        self.began = self.entries.order_by("-number").values_list("number", flat=True).first() or 0
+
+    def read_chapter(self, head: int) -> None:
+        after = self.verifier.number
+        last = min(after + CHAPTER, head)
+        entries = log.entries_after(self.game_id, after, last)
+        try:
+            page = records(self.game_id, entries)
+        except (ValueError, KeyError, TypeError):
+            page = []
+        for index, entry in enumerate(entries):
+            self.verifier.check(page[index] if page else self._record(entry))
+            if entry.kind == "undo":
+                self.undos.append((entry.number, log.reversed_by(entry)))
+        if self.verifier.number < last:
+            raise Fault(self.verifier.number + 1, "it is missing from the database.")
+        self._check_secrets(page)
+        if last == last_closed(last):
+            self._check_chapter(page, last)
+
+    def _record(self, entry: Entry) -> Record:
+        try:
+            return records(self.game_id, [entry])[0]
+        except (ValueError, KeyError, TypeError):
+            raise Fault(entry.number, "its stored body cannot be read.") from None
+
+    def _differs(self, why: str) -> None:
+        self.mismatch = self.mismatch or why
+
+    def _check_secrets(self, page: Sequence[Record]) -> None:
+        sealed = {digest: record["number"] for record in page for digest in record["sealed"]}
+        if not sealed:
+            return
+        rows = {row.digest: row for row in Secret.objects.filter(game=self.game_id, digest__in=sealed)}
+        for digest, number in sealed.items():
+            row = rows.get(digest)
+            if not row or not (opens(digest, row.salt, row.value) if row.salt else row.value is None):
+                self._differs(f"a stored secret is not the one that entry {number} sealed.")
+            elif not row.salt:
+                self.verifier.note_missing(digest, number)
+
+    def _check_chapter(self, page: Sequence[Record], last: int) -> None:
+        things = self.verifier.things
+        try:
+            chapter = Chapter.objects.get(game=self.game_id, last=last)
+            sound = chapter.things == things and timestamp(chapter.time) == self.verifier.time
+        except (Chapter.DoesNotExist, zlib.error, orjson.JSONDecodeError):
+            sound = False
+        if not sound:
+            self._differs(f"the stored copy of the table at entry {last} is not what the log gives.")
+        ruleset = ruleset_of(State(dict(things)))
+        for record in page:
+            self.tally.add(record, ruleset, undone=False)
+        for tag, bitmap in marks_of(page, volume_start(last)).items():
+            self.marks[tag] = self.marks.get(tag, 0) | bitmap
+        if last % VOLUME == 0:
+            self._check_marks(last)
+
+    def _check_marks(self, last: int) -> None:
+        volume, expected, self.marks = volume_start(last), self.marks, {}
+        rows = Mark.objects.filter(game=self.game_id, volume=volume).values_list("tag", "skipped", "bits")
+        stored = {tag: Mark.unpacked(skipped, bits) for tag, skipped, bits in rows}
+        wrong = [tag for tag in stored.keys() | expected.keys() if stored.get(tag) != expected.get(tag)]
+        if self.entries.filter(kind="removal", number__gt=self.began).exists():
+            # Words or a name were erased during the audit, perhaps after their entry had been read.
+            wrong = [tag for tag in wrong if not tag.startswith(("word:", "author:"))]
+        if wrong:
+            self._differs(
+                f"the search index for {quoted(min(wrong))} is wrong in entries {volume} to {last}."
+            )
+
+    @sensitive_variables()
+    def finish(self, head: Head) -> None:
+        verifier = self.verifier
+        if self.entries.filter(number__gt=head.number).exists():
+            raise Fault(head.number + 1, "it lies beyond the game's recorded head.")
+        verifier.finish()
+        if (head.hash, timestamp(head.time)) != (verifier.hash, verifier.time):
+            raise Fault(head.number, "it is not the entry that the game's head records.")
+        if commitment(head.seed) != verifier.commitment:
+            raise Mismatch(f"the waiting seed is not the one that entry {head.number} promised.")
+        self._check_state()
+        if self.marks:
+            self._check_marks(last_closed(head.number))
+        self._check_undone(last_closed(head.number))
+        if self.mismatch:
+            raise Mismatch(self.mismatch)
+
+    def _check_state(self) -> None:
+        stored, replayed = games.stored_state(self.game_id).things, self.verifier.things
+        for key in sorted(stored.keys() | replayed.keys()):
+            held, due = stored.get(key, {}), replayed.get(key, {})
+            for field in sorted(held.keys() | due.keys()):
+                if held.get(field) != due.get(field):
+                    raise Mismatch(
+                        f"{quoted(field)} of {quoted(due.get('name', key))} is {quoted(held.get(field))} in "
+                        f"the database, but the log up to entry {self.verifier.number} leaves it at "
+                        f"{quoted(due.get(field))}."
+                    )
+
+    def _check_undone(self, closed: int) -> None:
+        struck = struck_out(self.undos)
+        marked = dict(self.entries.filter(undone_by__isnull=False).values_list("number", "undone_by"))
+        if wrong := marked.items() ^ struck.items():
+            raise Mismatch(f"entry {min(number for number, _ in wrong)} is wrongly shown as undone, or not.")
+        ruleset = ruleset_of(State(dict(self.verifier.things)))
+        counted = [number for number in struck if number <= closed]
+        for start in range(0, len(counted), CHAPTER):
+            for entry in history.numbered(self.game_id, counted[start : start + CHAPTER]):
+                self.tally.score(entry.content, ruleset, -1)
+        if history.closed_tally(self.game_id) != (closed, self.tally):
+            self._differs("the stored leaderboard or dice counts are not what the log gives.")

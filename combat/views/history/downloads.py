@@ -1,0 +1,114 @@
+"""The log and the filtered history as files, streamed a page at a time."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from django.contrib.auth import get_user
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from combat.audit.files import line_of
+from combat.forms.history import HistoryFilter
+from combat.models import Entry
+from combat.models.log import timestamp
+from combat.selectors import games, history, records
+from combat.selectors.games import Snapshot
+from combat.views.access import readable, whole_number
+from combat.views.changes import change_lines
+from combat.views.throttle import costly
+
+_JSON_LINES = "application/x-ndjson"
+_COLUMNS = ("number", "time", "kind", "author", "text", "dice", "changes", "undone_by", "hash", "format")
+
+Encoder = Callable[[Snapshot, Sequence[Entry]], bytes]
+
+
+@require_safe
+@never_cache
+def log(request: HttpRequest, slug: str) -> HttpResponseBase:
+    game = readable(request, slug)
+    after = whole_number(request.GET.get("after") or "0")
+    if after is None:
+        return _refuse("“after” must be an entry's number.")
+
+    def send(request: HttpRequest) -> HttpResponseBase:
+        chunks = _chunks(request, game, records.pages(game.id, after, game.head), _json_lines)
+        return _download(chunks, _JSON_LINES, f"{slug}.jsonl")
+
+    # A script that follows the game asks often, and for little.
+    return (costly(send) if game.head - after > records.PAGE else send)(request)
+
+
+@require_safe
+@never_cache
+@costly
+def filtered(request: HttpRequest, slug: str, suffix: str) -> HttpResponseBase:
+    game = readable(request, slug)
+    form = HistoryFilter(game, request.GET)
+    if not form.is_valid():
+        return _refuse("\n".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+    numbers = iter(form.matches())
+    pages = iter(lambda: history.numbered(game.id, islice(numbers, records.PAGE)), [])
+    name = f"{slug}-history.{suffix}"
+    if suffix == "jsonl":
+        return _download(_chunks(request, game, pages, _json_lines), _JSON_LINES, name)
+    heading = _csv([_COLUMNS]).encode("utf-8-sig")  # Excel needs the mark to read UTF-8.
+    return _download(chain([heading], _chunks(request, game, pages, _rows)), "text/csv; charset=utf-8", name)
+
+
+def _refuse(why: str) -> HttpResponse:
+    return HttpResponse(why + "\n", content_type="text/plain; charset=utf-8", status=400)
+
+
+def _download(chunks: Iterator[bytes], content_type: str, name: str) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
+
+
+def _chunks(
+    request: HttpRequest, game: Snapshot, pages: Iterable[Sequence[Entry]], encode: Encoder
+) -> Iterator[bytes]:
+    """Stops when the reader loses access."""
+    for page in pages:
+        now = games.current(game.id)
+        if not now.settings.public and not now.may_read(get_user(request)):
+            return
+        yield encode(game, page)
+
+
+def _json_lines(game: Snapshot, entries: Sequence[Entry]) -> bytes:
+    return b"".join(map(line_of, records.records(game.id, entries)))
+
+
+def _rows(game: Snapshot, entries: Sequence[Entry]) -> bytes:
+    return _csv(_row(game, entry) for entry in entries).encode()
+
+
+def _row(game: Snapshot, entry: Entry) -> Sequence[object]:
+    content = entry.content
+    dice = (f"d{r['sides']}: {' '.join(map(str, r['faces']))} = {r['total']}" for r in content["rolls"])
+    changes = (
+        f"{line.verb} the {line.label} {line.name}"
+        if line.verb
+        else f"{line.name} {line.label}: {line.old or 'none'} → {line.new or 'none'}".lstrip()
+        for line in change_lines(game, content["changes"])
+    )
+    words = (entry.author_name or "", entry.text or "", "\n".join(dice), "\n".join(changes))
+    place = (entry.number, timestamp(entry.time), entry.kind)
+    return (*place, *map(_inert, words), entry.undone_by, entry.hash, content["format"])
+
+
+def _inert(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
+    # Quoting every text keeps it in one cell where the spreadsheet splits at semicolons too.
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue()
