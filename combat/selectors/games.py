@@ -8,6 +8,7 @@ from django.contrib.auth.models import AnonymousUser, User
 
 from combat import models
 from combat.models.games import game_url
+from combat.models.statements import read_head
 from combat.rules.ruleset import Ruleset, ruleset_of
 from combat.rules.state import GAME, Fields, State, kind_of
 from combat.rules.things import MODERATOR, Actor, Game, Seat
@@ -92,8 +93,7 @@ def heads(game_ids: Collection[int]) -> dict[int, int]:
 
 def current(game: int | str) -> Snapshot:
     """The game with this id or slug. Raises Head.DoesNotExist if there is none."""
-    which = {"game__slug": game} if isinstance(game, str) else {"game": game}
-    return at_head(*models.Head.objects.values_list("game", "game__slug", "number", "hash").get(**which))
+    return at_head(*read_head(game)[:4])
 
 
 def at_head(game_id: int, slug: str, number: int, head_hash: str) -> Snapshot:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from combat.comments import referee
 from combat.comments.reader import Clause
-from combat.models import Entry
+from combat.models import Entry, statements
 from combat.rules.refusals import Refusal, counted
 from combat.rules.things import Soldier
 from combat.selectors import log
@@ -35,11 +35,12 @@ class TokenReused(Refusal):
 
 def already_posted(writer: Writer, user: User, token: str, text: str) -> Entry | None:
     """The entry that this same request has made before, if any."""
-    for entry in Entry.objects.filter(author=user, game=writer.game.id, token=token):
-        if entry.fingerprint != _fingerprint(token, text):
-            raise TokenReused
-        return entry
-    return None
+    if not statements.token_is_used(user.pk, writer.game.id, token):
+        return None
+    entry = Entry.objects.get(author=user, game=writer.game.id, token=token)
+    if entry.fingerprint != _fingerprint(token, text):
+        raise TokenReused
+    return entry
 
 
 def count_against_limit(user: User) -> None:

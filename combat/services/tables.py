@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from combat.models import THING_MODELS, Game
+from combat.models import THING_MODELS, Game, statements
 from combat.models.things import NamedThing
 from combat.rules.state import GAME, State, kind_of
 from combat.rules.text import reads_as
@@ -30,12 +30,8 @@ def store(game_id: int, before: State, after: State, keys: Iterable[str]) -> Non
             ]:
                 model._default_manager.filter(game=game_id, key__in=renamed).update(reads_as=None)
         if values:
-            rows.bulk_create(
-                [model(game_id=game_id, key=key, **row) for key, row in values.items()],
-                update_conflicts=True,
-                unique_fields=["game", "key"],
-                update_fields=list(next(iter(values.values()))),
-            )
+            keyed = [{"game_id": game_id, "key": key, **row} for key, row in values.items()]
+            statements.upsert(model, keyed, unique=("game_id", "key"))
 
 
 def _unique_name(state: State, key: str) -> str | None:

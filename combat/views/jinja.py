@@ -34,9 +34,17 @@ class Unindent(Extension):
         return re.sub(r"(?m)^[ \t]+", "", source)
 
 
+class Environment(jinja2.Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Events are dicts, and Jinja would reach each of their keys only by way of an AttributeError."""
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
 def environment(**options: Any) -> jinja2.Environment:
     options["undefined"] = jinja2.Undefined
-    env = jinja2.Environment(trim_blocks=True, extensions=[Unindent], **options)
+    env = Environment(trim_blocks=True, extensions=[Unindent], **options)
     env.globals.update(
         url=lambda name, *args: reverse(name, args=args),
         static=static,

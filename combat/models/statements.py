@@ -1,0 +1,90 @@
+"""The few statements that every comment runs, as ready SQL.
+
+The ORM takes several times longer to compose one of these than the database takes to run it.
+"""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.db import connections, models
+
+from combat.models.games import Head
+
+
+class StoredHead(NamedTuple):
+    game_id: int
+    slug: str
+    number: int
+    hash: str
+    time: datetime
+
+
+def read_head(game: int | str) -> StoredHead:
+    """The head of the game with this id or slug. Raises Head.DoesNotExist if there is none."""
+    return StoredHead(*_head(game, "", "")[:5])
+
+
+def lock_head(game: int | str) -> tuple[StoredHead, str]:
+    """The same, with the waiting seed, locked until the transaction ends. SQLite locks by the transaction."""
+    lock = "FOR UPDATE OF h" if connections["default"].features.has_select_for_update else ""
+    *head, seed = _head(game, ", h.seed", lock)
+    return StoredHead(*head), seed
+
+
+def move_head(game_id: int, number: int, head_hash: str, time: datetime, seed: str) -> None:
+    moment = connections["default"].ops.adapt_datetimefield_value(time)
+    sql = "UPDATE combat_head SET number = %s, hash = %s, time = %s, seed = %s WHERE game_id = %s"
+    _run(sql, [number, head_hash, moment, seed, game_id])
+
+
+def token_is_used(user_id: int, game_id: int, token: str) -> bool:
+    sql = "SELECT 1 FROM combat_entry WHERE author_id = %s AND game_id = %s AND token = %s"
+    return _run(sql, [user_id, game_id, token]) is not None
+
+
+def insert(row: models.Model) -> None:
+    """Add a row, without learning its id."""
+    fields = [field for field in row._meta.concrete_fields if not field.primary_key]
+    upsert(type(row), [{field.attname: getattr(row, field.attname) for field in fields}], unique=())
+
+
+def upsert(model: type[models.Model], rows: Sequence[dict[str, Any]], unique: tuple[str, ...]) -> None:
+    """Add rows, which all have the same columns, or update those whose `unique` columns are taken."""
+    connection = connections["default"]
+    sql, fields = _upsert(model, tuple(rows[0]), unique)
+    values = [[field.get_db_prep_save(row[field.attname], connection) for field in fields] for row in rows]
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, values)
+
+
+@cache
+def _upsert(
+    model: type[models.Model], columns: tuple[str, ...], unique: tuple[str, ...]
+) -> tuple[str, list[Any]]:
+    names = ", ".join(f'"{column}"' for column in columns)
+    sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})"
+    if unique:
+        updates = ", ".join(f'"{column}" = excluded."{column}"' for column in columns if column not in unique)
+        sql += f" ON CONFLICT ({', '.join(unique)}) DO UPDATE SET {updates}"
+    return sql, [model._meta.get_field(column) for column in columns]
+
+
+def _head(game: int | str, more_columns: str, lock: str) -> list[Any]:
+    row = _run(
+        f"SELECT g.id, g.slug, h.number, h.hash, h.time{more_columns} "
+        "FROM combat_game g JOIN combat_head h ON h.game_id = g.id "
+        f"WHERE g.{'slug' if isinstance(game, str) else 'id'} = %s {lock}",
+        [game],
+    )
+    if row is None:
+        raise Head.DoesNotExist
+    return [*row[:4], row[4].replace(tzinfo=UTC), *row[5:]]  # Django talks to both databases in UTC.
+
+
+def _run(sql: str, parameters: list[Any]) -> Any:
+    """The first row of the result, if there is one."""
+    with connections["default"].cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchone() if cursor.description else None
