@@ -72,7 +72,7 @@ def rehearse(
         order = _take_up(turn, clause, text)
         dice.last_order = clause is clauses[-1] and not isinstance(order, LooseRoll)
         steps.append(Step(_says(turn, clause, order), None, uncertain and not isinstance(order, LooseRoll)))
-        unknowns = dice.drawn, len(turn.vault.revealed)
+        unknowns = _unknowns(dice, turn)
         try:
             if cell := order.overwrites(turn):
                 overwrites.append(cell)
@@ -85,9 +85,14 @@ def rehearse(
             if not uncertain or isinstance(refusal, Barred):
                 raise
         # A secret that the rehearsal has seen must no more decide a refusal than a die may.
-        if unknowns != (dice.drawn, len(turn.vault.revealed)) and not isinstance(order, LooseRoll):
+        if unknowns != _unknowns(dice, turn) and not isinstance(order, LooseRoll):
             uncertain = True
     return Rehearsal(steps, None if uncertain else turn, overwrites)
+
+
+def _unknowns(dice: _StandIns, turn: Turn) -> tuple[int, int]:
+    """How many dice the turn has drawn, and how many secrets of earlier entries it has opened."""
+    return dice.drawn, len(set(turn.vault.revealed) - turn.vault.sealed.keys())
 
 
 def play(clauses: Sequence[Clause], text: str, turn: Turn) -> Played:

@@ -29,7 +29,8 @@ def make(
     if issubclass(cls, Stat):
         defaults["position"] = max((stat.position for stat in turn.each(Stat)), default=0) + 1
     unnamed = {"name": ""} if "name" in specs else {}
-    fields = {**defaults, **_cleaned(turn, specs, {**unnamed, **values}), **(records or {})}
+    given = _cleaned(turn, specs, {**unnamed, **values})
+    fields = {**defaults, **cls.implied(defaults | given), **given, **(records or {})}
     thing = cls(turn, GAME if cls.kind == GAME else turn.new_key(cls.kind))
     _check_name(thing, fields)
     turn.add(thing.key, fields)

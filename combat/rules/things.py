@@ -82,6 +82,11 @@ class Thing:
         """What people may edit on a thing of this kind, in this game."""
         return cls.declared
 
+    @classmethod
+    def implied(cls, fields: Fields) -> Fields:
+        """A new thing's defaults that follow from its other fields."""
+        return {}
+
     def created(self) -> None:
         """Set up a new thing's own records."""
 
