@@ -1,8 +1,8 @@
 """The Skirmish ruleset, S1 to S23 of rules.md."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from combat.rules.ruleset import Fight, Ruleset
+from combat.rules.ruleset import Fight, Fighting, Ruleset
 from combat.rules.skirmish import consequences, orders, sparring, stances
 from combat.rules.skirmish.remedies import REMEDIES
 from combat.rules.skirmish.things import AT_BASE, Fighter, Gun, Skirmish
@@ -49,7 +49,7 @@ class SkirmishRules(Ruleset):
     def fight(self, turn: Turn, first: Sequence[str], second: Sequence[str]) -> Fight:
         return sparring.fight(turn, first, second)
 
-    def tactics(self) -> Mapping[str, Callable[[Turn, Sequence[str], Sequence[str]], Fight]]:
+    def tactics(self) -> Mapping[str, Fighting]:
         return sparring.TACTICS
 
     def refresh(self, turn: Turn, key: str) -> None:

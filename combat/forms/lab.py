@@ -1,0 +1,107 @@
+"""Sets up a run of the balance lab: two sides, and any house rules or weapon numbers to try."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from combat.forms.things import SpecFields
+from combat.rules import trials
+from combat.rules.fields import Spec
+from combat.rules.lab_runs import Run
+from combat.rules.refusals import Refusal
+from combat.rules.state import GAME
+from combat.rules.things import Thing, Weapon
+from combat.selectors.games import Snapshot
+
+_SIZES = (1000, 10_000, 100_000)
+_MOST_WEAPONS = 50  # More would pass Django's limit on a form's fields.
+_GONE = {"invalid_choice": "That soldier or team is not in the game. Reload the page."}
+
+
+class TrialValues(SpecFields, forms.Form):
+    """Other values to try for one thing. Left out of a post, it changes nothing."""
+
+    def __init__(
+        self, data: QueryDict | None, game: Snapshot, thing: Thing, specs: Iterable[Spec[Any]]
+    ) -> None:
+        prefix = thing.key.replace(":", "-")
+        super().__init__(data if data and f"{prefix}-shown" in data else None, prefix=prefix)
+        self.thing = thing
+        self.add_specs(game, specs, thing.fields)
+
+    def notes(self) -> Iterator[str]:
+        whose = "" if self.thing.key == GAME else f"{self.thing}’s "
+        for key, value in self.values.items():
+            yield f"{whose}{self.specs[key].name}: {self.specs[key].show(value, self.game.state) or 'none'}"
+
+
+class LabForm(forms.Form):
+    first = forms.ChoiceField(label="First side", error_messages=_GONE)
+    second = forms.ChoiceField(label="Second side", error_messages=_GONE)
+    tactic = forms.ChoiceField(label="How they fight", required=False)
+    fights = forms.TypedChoiceField(
+        label="Fights", choices=[(size, f"{size:,}") for size in _SIZES], coerce=int, initial=10_000
+    )
+    as_now = forms.BooleanField(
+        label="Start as they stand now", required=False, help_text="Otherwise everyone starts fresh."
+    )
+    builds = forms.BooleanField(label="Also try every split of stats", required=False, initial=True)
+
+    def __init__(self, data: QueryDict | None, game: Snapshot) -> None:
+        super().__init__(data)
+        self.game = game
+        ruleset, state = game.ruleset, game.state
+        self.soldiers = state.all(ruleset.soldier)
+        teams = dict.fromkeys(soldier.team for soldier in self.soldiers if soldier.team)
+        groups = {"Soldiers": [soldier.key for soldier in self.soldiers], "Teams": list(teams)}
+        sides = [
+            (label, [(key, game.name_of(key)) for key in keys]) for label, keys in groups.items() if keys
+        ]
+        self._offer("first", sides)
+        self._offer("second", sides)
+        self._offer("tactic", [(tactic, tactic) for tactic in ruleset.tactics()])
+        if len(ruleset.tactics()) == 1:
+            del self.fields["tactic"]
+        if not ruleset.builds(state):
+            del self.fields["builds"]
+        for first in self.soldiers[:1]:
+            rival = next((other for other in self.soldiers if other.side != first.side), first)
+            self.initial = {"first": first.key, "second": rival.key}
+
+        self.house_rules = TrialValues(data, game, game.settings, ruleset.game.house_rules().values())
+        carried = {key for soldier in self.soldiers for key in soldier.fields.get("holster", ())}
+        weapons = [weapon for weapon in state.each(ruleset.weapon or Weapon) if weapon.key in carried]
+        self.weapons = [
+            TrialValues(
+                data,
+                game,
+                weapon,
+                [s for key, s in weapon.declared.items() if key not in ("name", "retired")],
+            )
+            for weapon in weapons[:_MOST_WEAPONS]
+        ]
+
+    def start(self) -> Run:
+        """The run that the form asks for, or a refusal that names the first thing wrong."""
+        for name, errors in self.errors.items():
+            raise Refusal(f"{self[name].label}: {errors[0]}")
+        tried = [form for form in (self.house_rules, *self.weapons) if form.is_bound]
+        for form in tried:
+            for errors in form.errors.values():
+                raise Refusal(f"{'House rules' if form is self.house_rules else form.thing}: {errors[0]}")
+        chosen, ruleset = self.cleaned_data, self.game.ruleset
+        trial = trials.set_up(
+            self.game.state,
+            (chosen["first"], chosen["second"]),
+            chosen.get("tactic") or next(iter(ruleset.tactics())),
+            {form.thing.key: form.values for form in tried if form.values},
+            fresh=not chosen["as_now"],
+        )
+        builds = ruleset.builds(trial.state) if chosen.get("builds") else ()
+        return Run(trial, chosen["fights"], builds, [note for form in tried for note in form.notes()])
+
+    def _offer(self, name: str, choices: list[Any]) -> None:
+        field: Any = self.fields[name]
+        field.choices = choices

@@ -1,0 +1,69 @@
+"""The balance lab. Each request plays one short batch, and the page carries the run from one to the next."""
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.core import signing
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRefresh
+
+from combat.forms.lab import LabForm
+from combat.rules.lab_runs import MOST_SECONDS, Run
+from combat.rules.refusals import Refusal
+from combat.rules.trials import QuickDice
+from combat.selectors.games import Snapshot
+from combat.services import limits
+from combat.views.access import readable
+
+BATCH_SECONDS = 0.2
+_RUN_KEEPS = 3600  # seconds
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def lab(request: HttpRequest, slug: str) -> HttpResponse:
+    game, partial = readable(request, slug), bool(request.headers.get("HX-Request"))
+    if not game.ruleset.tactics():
+        raise Http404
+    if not game.actor(request.user).moderator:
+        if partial:
+            return HttpResponseClientRefresh()
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        raise PermissionDenied("The balance lab is for this game's moderators.")
+    signer = signing.TimestampSigner(salt=f"lab:{game.id}")
+    run = refusal = None
+    wait = 0
+    if request.method == "POST":
+        try:
+            run = _run(request, game, signer)
+        except Refusal as caught:
+            refusal = caught
+    if run and not run.over:
+        wait = limits.spend(f"lab:{request.user.pk}", settings.GNDT_COSTLY_PAGES_PER_MINUTE)
+        if not wait:
+            run.advance(BATCH_SECONDS, QuickDice())
+    context = {
+        "game": game,
+        "form": None if partial else LabForm(request.POST or None, game),
+        "run": run,
+        "rest": signer.sign_object(run.packed(), compress=True) if run and not run.over else None,
+        "refusal": refusal,
+        "wait": wait,
+        "most_seconds": MOST_SECONDS,
+    }
+    status = 422 if refusal else 429 if wait else 200
+    response = render(request, "lab/batch.html" if partial else "lab/page.html", context, status=status)
+    if wait:
+        response["Retry-After"] = wait
+    return response
+
+
+def _run(request: HttpRequest, game: Snapshot, signer: signing.Signer) -> Run:
+    if "run" not in request.POST:
+        return LabForm(request.POST, game).start()
+    try:
+        return Run.unpacked(signer.unsign_object(request.POST["run"], max_age=_RUN_KEEPS))
+    except signing.BadSignature:
+        raise Refusal("This run has expired. Start it again.") from None
