@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from combat.views import comments, feed, game, home, joining, live, rules, soldiers
+from combat.views import comments, feed, game, home, joining, lab, live, rules, soldiers
 
 game_patterns: list[URLPattern | URLResolver] = [
     path("comments/", comments.post, name="comments"),
@@ -14,6 +14,7 @@ game_patterns: list[URLPattern | URLResolver] = [
     path("state.json", game.state, name="state"),
     path("join/", joining.join, name="join"),
     path("rules/", rules.rules, name="rules"),
+    path("lab/", lab.lab, name="lab"),
     path("feed.atom", feed.feed, name="feed"),
     re_path(r"^soldiers/(?P<number>[0-9]+\.[0-9]+)/$", soldiers.soldier, name="soldier"),
     path("", include("combat.views.history.urls")),

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from combat import rules
 from combat.rules import things
 from combat.rules.dice import Pool
 from combat.rules.orders import Order
@@ -111,8 +112,8 @@ class Ruleset:
 
 @cache
 def rulesets() -> dict[str, Ruleset]:
-    packages = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg]
-    found = [importlib.import_module(f"{__package__}.{name}").ruleset for name in packages]
+    packages = [module.name for module in pkgutil.iter_modules(rules.__path__) if module.ispkg]
+    found = [importlib.import_module(f"{rules.__name__}.{name}").ruleset for name in packages]
     return {ruleset.key: ruleset for ruleset in found}
 
 
