@@ -1,6 +1,7 @@
 """The `gndt` command: every Django command, with a wrong setting or a missing database told in a sentence."""
 
 import os
+import re
 import sys
 from importlib.metadata import version
 
@@ -9,8 +10,10 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
+from gndt.outage import cause
+
 # The commands that somebody may run on a new site before its first `gndt serve`.
-FIRST_COMMANDS = {"createsuperuser", "loadgame", "importgame"}
+FIRST_COMMANDS = {"createsuperuser", "loadgame", "importgame", "runserver"}
 
 
 def main() -> None:
@@ -33,7 +36,12 @@ def main() -> None:
     except (ImproperlyConfigured, DatabaseError) as error:
         if "--traceback" in arguments:
             raise
-        cause = str(error).strip().splitlines()[0]
-        sys.exit(
-            cause if isinstance(error, ImproperlyConfigured) else f"The database cannot be used: {cause}"
-        )
+        sys.exit(_sentence(error))
+
+
+def _sentence(error: Exception) -> str:
+    if isinstance(error, ImproperlyConfigured):
+        return str(error)
+    if re.match(r"no such (table|column)|(relation|column) .* does not exist", cause(error)):
+        return "The database lacks GNDT's tables: check GNDT_DATA_DIR or DATABASE_URL, or run gndt migrate."
+    return f"The database cannot be used: {cause(error)}"

@@ -61,7 +61,12 @@ class Server:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.arguments = ["--workers", str(workers), *(["--demo"] if demo else [])]
+        self.arguments = [
+            "serve",
+            f"--port={self.port}",
+            f"--workers={workers}",
+            *(["--demo"] if demo else []),
+        ]
         self.program = [sys.executable, "-m", "gndt"]
         self.process = self._console = None
         self._clients = []
@@ -93,7 +98,7 @@ class Server:
         """Also starts it again, on the same port, after `stop` or `kill`."""
         with (self.folder / "server.log").open("ab") as log:
             self.process = subprocess.Popen(
-                [*self.program, "serve", "--port", str(self.port), *self.arguments],
+                [*self.program, *self.arguments],
                 env=self.env,
                 cwd=self.folder,
                 stdout=log,
@@ -107,7 +112,7 @@ class Server:
         assert self.process.poll() is None, f"The server did not start:\n{self.log}"
         with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self.port), 1) as probe:
             probe.sendall(b"GET /health/ HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
-            return probe.recv(12) == b"HTTP/1.1 200"
+            return probe.recv(65536).startswith(b"HTTP/1.1 200")
         return False
 
     def stop(self):

@@ -1,6 +1,9 @@
 """Changing a password, and getting a new one by mail or from an administrator."""
 
+import email
 import re
+import socketserver
+import threading
 
 import pytest
 from django.test import Client
@@ -80,3 +83,26 @@ def test_an_administrator_makes_a_link_and_never_learns_the_password(client):
     page = client.post("/admin/auth/user/", action, follow=True)
     assert choose_new_password(re.search(r"<code>(\S+)</code>", page.text)[1])
     assert sign_in(Client(), "ada", NEW).status_code == 302
+
+
+class Mailbox(socketserver.StreamRequestHandler):
+    """As much of SMTP as taking one mail needs."""
+
+    def handle(self):
+        self.wfile.write(b"220 \r\n")
+        for line in self.rfile:
+            if line.upper() == b"DATA\r\n":
+                self.wfile.write(b"354 \r\n")
+                self.server.mail = email.message_from_bytes(b"".join(iter(self.rfile.readline, b".\r\n")))
+            self.wfile.write(b"221 \r\n" if line.upper() == b"QUIT\r\n" else b"250 \r\n")
+
+
+def test_the_mail_goes_to_the_server_that_the_settings_name(new_site):
+    with socketserver.TCPServer(("127.0.0.1", 0), Mailbox) as mailbox:
+        threading.Thread(target=mailbox.handle_request, daemon=True).start()
+        smtp = f"smtp://127.0.0.1:{mailbox.server_address[1]}"
+        site = new_site(env={"GNDT_EMAIL_URL": smtp, "GNDT_URL": "http://games.example.org"}).start()
+        site.account("ada", email="ada@example.org")
+        site.client().post("/accounts/reset/", data={"email": "ada@example.org"})
+    assert (mailbox.mail["From"], mailbox.mail["To"]) == ("gndt@games.example.org", "ada@example.org")
+    assert "http://games.example.org/accounts/reset/" in mailbox.mail.get_payload()

@@ -95,6 +95,10 @@ def test_a_database_file_that_is_something_else_is_one_sentence(new_site, tmp_pa
     assert "not a database" in sentence(site.gndt("serve", "--port=0", check=False))
 
 
+def test_a_command_run_against_the_wrong_site_says_what_to_check(new_site):
+    assert "check GNDT_DATA_DIR or DATABASE_URL" in sentence(new_site().gndt("verify", "melee", check=False))
+
+
 def test_a_busy_port_is_one_sentence(site):
     assert f"Port {site.port} is already in use" in sentence(
         site.gndt("serve", "--port", site.port, check=False)
@@ -145,3 +149,14 @@ def test_workers_do_not_outlive_a_killed_server(new_site):
         wait_for(site.port_is_free)
     finally:
         site.kill()
+
+
+def test_under_runserver_a_stream_answers_with_what_is_new_and_ends(new_site):
+    site = new_site()
+    site.arguments = ["runserver", "--noreload", str(site.port)]
+    site.start()
+    slug, ada = site.load_game(melee("ada")), site.client("ada")
+    assert ada.comment(slug, "note-2.").status_code == 200
+    with Stream(site, slug, 1) as stream:
+        assert [event.notes for event in stream] == [[2]]
+    assert ada.get("/static/icon.svg").status_code == 200
