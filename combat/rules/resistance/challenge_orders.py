@@ -1,0 +1,280 @@
+"""The orders of a challenge, as they are typed."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from combat.rules.cursor import END, Cursor, Found, Named, compiled
+from combat.rules.dice import Pool
+from combat.rules.fields import Text
+from combat.rules.orders import Order
+from combat.rules.refusals import Refusal, listed
+from combat.rules.resistance import challenges, forecasts
+from combat.rules.resistance.advantages import LARGEST_BONUS, MOST_EXTRA_DICE, rollable
+from combat.rules.resistance.challenge import Challenge
+from combat.rules.resistance.forecasts import ChallengeOdds
+from combat.rules.resistance.rolling import ROLLS, SIDES
+from combat.rules.resistance.things import Character
+from combat.rules.rolls import RollDice
+from combat.rules.state import Register, State, Value
+from combat.rules.text import Span, unknown
+from combat.rules.things import Soldier, Stat
+from combat.rules.turn import Turn
+
+LONGEST_TITLE = 120
+
+_LIKE = "Challenge: Pick the lock, Wits vs 20, for Ada"
+_VERSUS = r"(?:vs\.?|versus|against) ?(?P<target>[0-9]+)"
+_BEFORE_OPTION = r"[ ,()]*(?:and )?(?:with )?"
+
+
+class ModeratorOrder(Order):
+    def entry_kind(self, turn: Turn) -> str:
+        return "moderator"
+
+
+@dataclass(frozen=True)
+class OpenChallenge(ModeratorOrder):
+    """`hidden` is where the target number stands in the comment, if that is secret."""
+
+    opening = r"challenge\b"
+
+    challenge: Challenge
+    title: str
+    hidden: Span | None
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        if not cursor.take("challenge ?:\n?"):
+            if cursor.sees(rf"challenge[^\n]{{0,200}}?{_VERSUS}[^\n]{{0,200}}hidden"):
+                raise Refusal(f"A challenge needs a colon, like “{_LIKE}, hidden”.")
+            return None
+        title, found = _read_title_and_test(cursor)
+        stat, stats = Stat(cursor.state, found["stat"]), rollable(cursor.state)
+        if stat not in stats:
+            raise Refusal(f"{stat} cannot be rolled. Choose from {listed(stats)}.")
+        options = _read_options(cursor)
+        hidden = cursor.span(found, "target") if options.pop("hidden", False) else None
+        return cls(Challenge(stat.field, stat.name, found.number("target"), **options), title, hidden)
+
+    def describe(self, state: State) -> str:
+        terms = self.challenge
+        parts = [
+            f"Open a challenge of {terms.stat_name} against {'a hidden number' if self.hidden else terms.target}",
+            terms.soldier and f"for {Soldier(state, terms.soldier)}",
+            terms.bonus and f"{terms.bonus:+}",
+            terms.advantage and f"advantage {terms.advantage}",
+            terms.without and f"without {listed(terms.without)}",
+        ]
+        return ", ".join(part for part in parts if isinstance(part, str))
+
+    def secret_span(self) -> Span | None:
+        return self.hidden
+
+    def forecast(self, turn: Turn) -> ChallengeOdds | None:
+        named = Character(turn, self.challenge.soldier) if self.challenge.soldier else None
+        soldier = named or next((each for each in turn.each(Character) if each.commanded), None)
+        return (
+            forecasts.of_challenge(self.challenge, self.challenge.target, soldier, soldier)
+            if soldier
+            else None
+        )
+
+    def carry_out(self, turn: Turn) -> None:
+        challenges.begin(turn, self.challenge, self.title, bool(self.hidden))
+
+
+def _read_title_and_test(cursor: Cursor) -> tuple[str, Found]:
+    """The title is whatever comes before the first stat that has a target number after it."""
+    start = cursor.position
+    line = cursor.text[start : start + 2 * LONGEST_TITLE + 100].partition("\n")[0]
+    for word in re.finditer(r"(?<!\w)\S", line):
+        cursor.position = start + word.start()
+        if cursor.sees(Named("stat"), _VERSUS):
+            title = cursor.folded.typed(start, cursor.position).strip().rstrip(",:(-–—").strip()
+            tidy = Text("A challenge's title", longest=LONGEST_TITLE).clean(title, cursor.state)
+            return tidy, cursor.need(Named("stat"), _VERSUS, like=_LIKE)
+    if mistyped := compiled(rf"(?:^|,) ?([^,]{{1,40}}?) {_VERSUS}").search(line):
+        typed = cursor.folded.typed(start + mistyped.start(1), start + mistyped.end(1))
+        raise Refusal(unknown("stat", typed, [stat.name for stat in rollable(cursor.state)]))
+    raise Refusal(f"A challenge needs a short title, a stat and a target number, like “{_LIKE}”.")
+
+
+def _read_options(cursor: Cursor) -> dict[str, Value]:
+    options: dict[str, Value] = {}
+    without: list[str] = []
+    while True:
+        value: Value
+        # Read as talk, a "Hidden" in a sentence of its own would give the number away.
+        if cursor.take(r"[ ,()]*(?:and )?hidden") or cursor.take(r"\)?[.;!\n][ \n(]*hidden", rf"(?=,)|{END}"):
+            name, value = "hidden", True
+        elif cursor.take(END):
+            break
+        elif found := cursor.take(rf"{_BEFORE_OPTION}(?:bonus )?(?P<n>(?:\+ ?-|[+-]) ?[0-9]+)"):
+            name, value = "bonus", found.number("n")
+        elif found := cursor.take(rf"{_BEFORE_OPTION}advantage(?: ?\+? ?(?P<n>[0-9]+))?"):
+            name, value = "advantage", found.number("n", 1)
+        elif cursor.take(rf"{_BEFORE_OPTION}for"):
+            name, value = "soldier", cursor.need(Named("soldier"), like=_LIKE)["soldier"]
+        elif cursor.take(rf"{_BEFORE_OPTION}without"):
+            trait = Named("trait", among=_traits(cursor.state, options.get("soldier")))
+            without.append(cursor.need(trait, like=f"{_LIKE}, without Locksmith")["trait"])
+            while more := cursor.take(", ?and|and|or|,", trait):
+                without.append(more["trait"])
+            continue
+        else:
+            raise cursor.refusal(f"{_LIKE}, +2, advantage 1, hidden")
+        if name in options:
+            raise Refusal(f"The challenge gives “{name}” twice. Give it once.")
+        options[name] = value
+    if abs(options.get("bonus", 0)) > LARGEST_BONUS or options.get("advantage", 0) > MOST_EXTRA_DICE:
+        raise Refusal(
+            f"A challenge's bonus is limited to {LARGEST_BONUS}, and its advantage to {MOST_EXTRA_DICE}."
+        )
+    return options | {"without": list(dict.fromkeys(without))}
+
+
+def _traits(state: State, named: str | None) -> Register:
+    soldiers = [Character(state, named)] if named else state.each(Character)
+    names = dict.fromkeys(advantage["name"] for soldier in soldiers for advantage in soldier.advantages)
+    return Register((name, {"name": name}) for name in names)
+
+
+def _target(turn: Turn, challenge: Challenge) -> int | None:
+    return challenge.target_for(lambda digest: turn.vault.read(digest, turn.actor, turn))
+
+
+@dataclass(frozen=True)
+class Roll(Order):
+    """R7. `typed` is the roll that the player wrote, if they wrote one."""
+
+    opening = r"roll\b"
+
+    typed: Pool | None = None
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        return cls() if cursor.take("roll", END) else None
+
+    def describe(self, state: State) -> str:
+        return "Roll for the challenge" if Challenge.open(state) else "Roll 1d10, with no challenge open"
+
+    def dice_count(self) -> int:
+        return 1
+
+    def forecast(self, turn: Turn) -> ChallengeOdds | str | None:
+        challenge = Challenge.open(turn)
+        if not challenge:
+            return None
+        soldier = challenges.roller(turn, challenge)
+        if why := challenge.why_not_counted(turn, turn.actor, soldier):
+            return f"It will not count. {why}"
+        lucky = soldier if soldier and soldier.obeys(turn.actor) else None
+        return forecasts.of_challenge(challenge, _target(turn, challenge), soldier, lucky)
+
+    def carry_out(self, turn: Turn) -> None:
+        challenge, why = Challenge.open(turn), None
+        if challenge:
+            soldier = challenges.roller(turn, challenge)
+            why = challenge.why_not_counted(turn, turn.actor, soldier)
+            if soldier and not why:
+                return challenges.roll(turn, challenge, soldier, self.typed)
+        return Uncounted(self.typed or Pool(1, SIDES), why or _none_open(turn)).carry_out(turn)
+
+
+@dataclass(frozen=True)
+class Uncounted(RollDice):
+    """R7: an ordinary roll that might be taken for one of a challenge's."""
+
+    why: str
+
+    def forecast(self, turn: Turn) -> str:
+        return f"It will not count. {self.why}"
+
+    def carry_out(self, turn: Turn) -> None:
+        super().carry_out(turn)
+        turn.tell("not_counted", reason=self.why)
+
+
+def _none_open(state: State) -> str:
+    return "The challenge has already been tallied." if Challenge.latest(state) else "No challenge is open."
+
+
+def claim_roll(turn: Turn, pool: Pool) -> Order | None:
+    """R7. A QM's own dice are not a player's, unless `As …:` says so."""
+    challenge = Challenge.open(turn)
+    ten_sided = pool.sides == SIDES and (pool.count == 1 or pool.keep == "h1")
+    if not challenge:
+        return Uncounted(pool, _none_open(turn)) if ten_sided and Challenge.latest(turn) else None
+    soldier = challenges.roller(turn, challenge)
+    as_advantaged = soldier and not pool.keep and pool[:2] == (challenge.sheet(soldier).dice, SIDES)
+    if not ten_sided and not as_advantaged:
+        return Uncounted(pool, "A challenge takes one ten-sided roll. Post “Roll”.")
+    if turn.actor.moderator and not turn.speaking_as and not any(Character.owned_by(turn, turn.actor)):
+        return Uncounted(pool, "The QM's dice count only when posted as “Roll”.")
+    why = challenge.why_not_counted(turn, turn.actor, soldier)
+    return Uncounted(pool, why) if why else Roll(pool)
+
+
+class LuckBonus(Order):
+    opening = "luck:? bonus"
+    says = "Spend a Luck Point on a bonus"
+
+    def forecast(self, turn: Turn) -> ChallengeOdds:
+        challenge, soldier = challenges.spender(turn)
+        odds = forecasts.of_challenge(challenge, _target(turn, challenge), soldier, soldier)
+        return odds._replace(rows=odds.rows[:2])
+
+    def carry_out(self, turn: Turn) -> None:
+        challenges.luck_bonus(turn)
+
+
+@dataclass(frozen=True)
+class LuckReroll(Order):
+    opening = "luck:? re[- ]?roll"
+
+    number: int | None
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        found = cursor.take(rf"{cls.opening}(?: (?:roll |die )?#?(?P<n>[0-9]+))?", END)
+        if not found:
+            return None
+        if not 1 <= found.number("n", 1) <= ROLLS:
+            raise Refusal(
+                "Give the roll's place, 1, 2 or 3, rather than its face. “Luck reroll” takes the lowest."
+            )
+        return cls(found.number("n") or None)
+
+    def describe(self, state: State) -> str:
+        return f"Spend a Luck Point to re-roll {f'roll {self.number}' if self.number else 'the lowest die'}"
+
+    def forecast(self, turn: Turn) -> ChallengeOdds:
+        challenge, soldier = challenges.spender(turn)
+        position = challenges.die_to_reroll(challenge, soldier, self.number)
+        return forecasts.of_reroll(challenge, _target(turn, challenge), soldier, position)
+
+    def carry_out(self, turn: Turn) -> None:
+        challenges.luck_reroll(turn, self.number)
+
+
+class Tally(Order):
+    opening = "tally"
+    says = "Tally the challenge"
+
+    def entry_kind(self, turn: Turn) -> str:
+        return "moderator" if turn.actor.moderator else "play"
+
+    def carry_out(self, turn: Turn) -> None:
+        challenges.tally(turn)
+
+
+class CompleteObjective(ModeratorOrder):
+    opening = "objective completed?"
+    says = "Complete the objective, and refill Luck"
+
+    def carry_out(self, turn: Turn) -> None:
+        challenges.complete_objective(turn)
+
+
+ORDERS = (Roll, LuckBonus, LuckReroll, Tally, OpenChallenge, CompleteObjective)

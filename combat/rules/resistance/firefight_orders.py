@@ -1,0 +1,170 @@
+"""The orders of a firefight, as they are typed."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from combat.rules.cursor import END, MASK, NUMBER, Cursor, Named
+from combat.rules.fields import Name, Number
+from combat.rules.orders import Order
+from combat.rules.refusals import Refusal, counted
+from combat.rules.resistance import firefights, forecasts
+from combat.rules.resistance.actions import Action
+from combat.rules.resistance.challenge_orders import ModeratorOrder
+from combat.rules.resistance.forecasts import OrdersOdds
+from combat.rules.resistance.things import HIGHEST, Character, Quest
+from combat.rules.resistance.typed_actions import places_of, read_actions
+from combat.rules.state import State
+from combat.rules.text import Span, near_misses, reads_as, unknown
+from combat.rules.things import Thing
+from combat.rules.turn import Turn
+
+MOST_PLACES = 20
+
+_WORDS = rf"[^,.;!?\n{MASK}]{{1,60}}?"
+_COVER = Number("Cover", 0, minimum=0, maximum=HIGHEST)
+_AMBUSH = Number("An ambush's change of AP", 0, minimum=-HIGHEST, maximum=HIGHEST)
+
+
+@dataclass(frozen=True)
+class OpenFirefight(ModeratorOrder):
+    opening = "fire ?fight ?:"
+
+    cover: dict[str, int]
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self:
+        cursor.take(cls.opening + "\n?")
+        comma = r"(?:, ?(?:and )?|and )\n?"
+        place = rf"(?P<name>{_WORDS})[ :=(]+(?:cover )?(?P<cover>-?[0-9]+)\)?(?= ?{comma}|{END})"
+        cover: dict[str, int] = {}
+        while not cover or cursor.take(comma):
+            found = cursor.take(place)
+            if not found or re.search(r" [0-9]+ \D", found["name"]):
+                raise Refusal(
+                    "Give each place a name and its cover, with commas between the places, "
+                    "like “Firefight: Street 0, Wall 2, Yard 0”."
+                )
+            name = Name("A place's name").clean(cursor.typed(found, "name").strip('"“” '), cursor.state)
+            if reads_as(name) in map(reads_as, cover):
+                raise Refusal(f"Two places are called {name}. Give each a name of its own.")
+            if len(cover) == MOST_PLACES:
+                raise Refusal(f"A firefight is limited to {MOST_PLACES} places.")
+            cover[name] = _COVER.clean(found.number("cover"), cursor.state)
+        return cls(cover)
+
+    def describe(self, state: State) -> str:
+        return f"Open a firefight over {counted(len(self.cover), 'place')}"
+
+    def carry_out(self, turn: Turn) -> None:
+        firefights.begin(turn, self.cover)
+
+
+@dataclass(frozen=True)
+class Place(ModeratorOrder):
+    opening = r"place\b"
+
+    soldier: str
+    place: str
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        at, known = "(?:at|in|on)", places_of(cursor)
+        if found := cursor.take("place", Named("soldier"), at, known, END):
+            return cls(found["soldier"], found["place"])
+        # An earlier order of this comment may yet open the firefight, so any other place is looked up later.
+        if found := cursor.take("place", Named("soldier"), "at", rf"(?P<place>{_WORDS}){END}"):
+            return cls(found["soldier"], cursor.typed(found, "place"))
+        if found := cursor.sees(rf"place (?P<who>{_WORDS}) {at}", known, END):
+            typed, roster = cursor.typed(found, "who"), cursor.state.register("soldier").names
+            if " " not in typed or near_misses(typed, roster, 0.75):
+                raise Refusal(unknown("soldier", typed, roster))
+        return None
+
+    def describe(self, state: State) -> str:
+        there = [f" at {place}" for place in Quest(state).places if reads_as(place) == reads_as(self.place)]
+        return f"Place {Character(state, self.soldier)}{''.join(there)}"
+
+    def carry_out(self, turn: Turn) -> None:
+        firefights.place(turn, Character(turn, self.soldier), self.place)
+
+
+@dataclass(frozen=True)
+class Ambush(ModeratorOrder):
+    opening = "ambush ?:"
+
+    whom: str
+    change: int
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self:
+        state, amount = cursor.state, rf",? ?(?P<n>(?=[+-]){NUMBER})(?: ?ap)?{END}"
+        cursor.take(cls.opening)
+        kinds = [kind for kind in ("team", "soldier") if cursor.sees(Named(kind), amount)]
+        if len(kinds) > 1:
+            raise Refusal("A team and a soldier both have that name. Put “team” or “soldier” before it.")
+        for kind in ("team", "soldier"):
+            if found := cursor.take(Named(kind), amount) or cursor.take(f"{kind}|the", Named(kind), amount):
+                return cls(found[kind], _AMBUSH.clean(found.number("n"), state))
+        if found := cursor.sees(rf"(?P<who>{_WORDS}){amount}"):
+            names = state.register("team").names + state.register("soldier").names
+            raise Refusal(unknown("team or soldier", cursor.typed(found, "who"), names))
+        raise Refusal("Name a team or soldier, and the change of AP with its sign, like “Ambush: Guards -2”.")
+
+    def describe(self, state: State) -> str:
+        return f"Give {Thing(state, self.whom)} {self.change:+} AP for the coming round"
+
+    def carry_out(self, turn: Turn) -> None:
+        firefights.ambush(turn, self.whom, self.change)
+
+
+@dataclass(frozen=True)
+class GiveOrders(Order):
+    opening = "orders ?:"
+
+    actions: tuple[Action, ...]
+    text: str
+    sealed: Span | None
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self:
+        cursor.take(cls.opening)
+        actions, span = read_actions(cursor)
+        sealed = span if Quest(cursor.state).sealed_orders else None
+        return cls(tuple(actions), cursor.folded.original[slice(*span)], sealed)
+
+    def describe(self, state: State) -> str:
+        return "Give sealed orders" if self.sealed else "Give orders"
+
+    def secret_span(self) -> Span | None:
+        return self.sealed
+
+    def audience(self, turn: Turn) -> str:
+        return turn.soldier(Character).side
+
+    def forecast(self, turn: Turn) -> OrdersOdds | None:
+        soldier = turn.soldier(Character)
+        firefights.require_orderable(soldier)
+        return forecasts.of_orders(soldier, self.actions)
+
+    def carry_out(self, turn: Turn) -> None:
+        firefights.give_orders(turn, self.actions, self.text)
+
+
+class Resolve(ModeratorOrder):
+    opening = "resolve(?: (?:the )?round)?"
+    says = "Resolve the round"
+
+    def carry_out(self, turn: Turn) -> None:
+        firefights.resolve(turn)
+
+
+class EndFirefight(ModeratorOrder):
+    opening = "end (?:the )?fire ?fight"
+    says = "End the firefight"
+
+    def carry_out(self, turn: Turn) -> None:
+        firefights.call_off(turn)
+
+
+ORDERS = (GiveOrders, Resolve, OpenFirefight, Place, Ambush, EndFirefight)

@@ -1,0 +1,211 @@
+"""Runs a firefight between its rounds: opening, placing, ambush, orders and its end (R17, R20, R21)."""
+
+from collections.abc import Iterable, Sequence
+
+from combat.rules.refusals import Barred, Refusal
+from combat.rules.resistance import plans
+from combat.rules.resistance.actions import Action
+from combat.rules.resistance.challenge import Challenge
+from combat.rules.resistance.rounds import Plan, Round
+from combat.rules.resistance.things import FIT, Character, Quest, Record
+from combat.rules.state import State, kind_of
+from combat.rules.things import Thing
+from combat.rules.turn import Turn
+
+MOST_REPLACEMENTS = 50
+
+
+def begin(turn: Turn, cover: dict[str, int]) -> None:
+    """R20. `cover` has the places in their order."""
+    turn.require_moderator("open a firefight")
+    quest = Quest(turn)
+    if quest.firefight:
+        raise Refusal("A firefight is already under way. Post “End firefight” first.")
+    fit = [soldier for soldier in turn.each(Character) if soldier.condition == FIT]
+    if len(_sides(fit)) < 2:
+        raise Refusal("A firefight needs Fit soldiers on two sides. Add an enemy, or heal one.")
+    present = [soldier for soldier in fit if not soldier.offstage]
+    places, sides = list(cover), _sides(present)
+    first = next((soldier.side for soldier in turn.each(Character) if soldier.side in sides), None)
+    for soldier in present:
+        soldier.place = places[0] if soldier.side == first else places[-1]
+    fight = set_field(turn, cover)
+    if not Challenge.open(turn):
+        quest.challenge = None
+    about = [*(soldier.key for soldier in present), fight["key"]]
+    starts = [[name, places[0] if side == first else places[-1]] for side, name in sides.items()]
+    turn.tell("firefight_opened", about, places=places, cover=fight["cover"], starts=starts)
+
+
+def set_field(turn: Turn, cover: dict[str, int]) -> Record:
+    fight = {"key": turn.new_key("combat"), "round": 1, "places": list(cover), "cover": list(cover.values())}
+    Quest(turn).firefight = fight
+    return fight
+
+
+def place(turn: Turn, soldier: Character, typed: str) -> None:
+    """R4 and R20."""
+    turn.require_moderator("place a soldier")
+    fight, quest = _under_way(turn), Quest(turn)
+    there = plans.place_called(quest, typed)
+    if soldier.dead:
+        raise Refusal(f"{soldier} is Dead. Change their Condition first.")
+    facts = {
+        "soldier": soldier.name,
+        "place": there,
+        "cover": quest.cover(there),
+        "enters": not soldier.place,
+    }
+    soldier.place, soldier.offstage = there, False
+    turn.tell("placed", [soldier.key, fight["key"]], **facts)
+
+
+def ambush(turn: Turn, whom: str, change: int) -> None:
+    """R17. `whom` is the key of a soldier or a team."""
+    turn.require_moderator("spring an ambush")
+    name, fight = Thing(turn, whom).name, Quest(turn).firefight
+    soldiers = [soldier for soldier in turn.each(Character) if whom in (soldier.key, soldier.team)]
+    if not soldiers:
+        raise Barred(f"{name} has no soldiers.")
+    for soldier in soldiers:
+        soldier.ambush = (soldier.ambush or 0) + change or None
+    about = [soldier.key for soldier in soldiers] + ([fight["key"]] if fight else [])
+    turn.tell("ambushed", about, name=name, team=kind_of(whom) == "team", change=change)
+
+
+def require_orderable(soldier: Character) -> None:
+    _under_way(soldier.state)
+    if soldier.condition != FIT:
+        raise Refusal(f"{soldier} is {soldier.condition}, and cannot act.")
+    if not soldier.place:
+        raise Refusal(f"{soldier} is not in this firefight until the QM posts “Place {soldier.typed} at …”.")
+    if soldier.orders and len(soldier.orders["replaced"]) >= MOST_REPLACEMENTS:
+        raise Refusal(f"Orders can be replaced {MOST_REPLACEMENTS} times a round.")
+
+
+def give_orders(turn: Turn, typed: Sequence[Action], text: str) -> None:
+    """R21. A soldier's `orders` has the hash of their `text`, and their `actions` or else the hash of those.
+
+    All orders seal the same number of secrets and tell the same event, so that neither hints at them.
+    """
+    soldier, quest = turn.soldier(Character), Quest(turn)
+    try:
+        require_orderable(soldier)
+        actions = [action.stored() for action in plans.checked(soldier, typed)]
+    except Refusal as refusal:
+        if any(event["kind"] == "round_began" for event in turn.events):
+            # These are skipped in public rather than refused, so the reason must not quote them.
+            raise Refusal(f"They do not fit what that round left {soldier} able to do.") from None
+        raise Barred(str(refusal)) from None
+    fight, old = _under_way(turn), soldier.orders
+    soldier.orders = {
+        "text": turn.sealed_text or turn.seal(text, soldier.side, erasable=True),
+        "actions": turn.seal(actions, soldier.side) if turn.sealed_text else actions,
+        "replaced": [*old["replaced"], [old["text"], old["actions"]]] if old else [],
+    }
+    awaited = quest.awaited
+    facts = {"round": fight["round"], "replaces": bool(old), "sealed": bool(turn.sealed_text)}
+    turn.tell(
+        "orders_given", [soldier.key, fight["key"]], soldier=soldier.name, awaited=len(awaited), **facts
+    )
+    if quest.auto_resolve and soldier.commanded and not awaited and len(_able_sides(quest)) > 1:
+        play_round(turn)
+
+
+def resolve(turn: Turn) -> None:
+    turn.require_moderator("resolve a round")
+    _under_way(turn)
+    if len(_able_sides(Quest(turn))) < 2:
+        raise Refusal("Only one side is on the battlefield. Place an enemy, or post “End firefight”.")
+    play_round(turn)
+
+
+def play_round(turn: Turn, *, all_drilled: bool = False) -> None:
+    """R19 and R21."""
+    quest, fight = Quest(turn), _under_way(turn)
+    fighters = quest.fighters
+    round_plans: dict[str, Plan | None] = {}
+    lines = []
+    for soldier in fighters:
+        line = {"soldier": soldier.name, "ap": soldier.action_points if soldier.able else 0}
+        plan = None if all_drilled or not soldier.commanded else Plan(())
+        if soldier.orders:
+            plan, texts = _open_orders(turn, soldier)
+            line["orders"] = texts
+        if soldier.able:
+            round_plans[soldier.key] = plan
+        if soldier.able or "orders" in line:
+            lines.append({**line, "drill": plan is None})
+    turn.tell("round_began", [*round_plans, fight["key"]], round=fight["round"], soldiers=lines)
+    Round(turn, round_plans).play()
+    for soldier in turn.each(Character):
+        soldier.ambush = None
+    for soldier in fighters:
+        drop_lost_aim(soldier)
+    quest.firefight = {**fight, "round": fight["round"] + 1}
+    end_if_decided(turn)
+
+
+def drop_lost_aim(soldier: Character) -> None:
+    target = soldier.aiming_at
+    if target and not (soldier.able and target.able):
+        soldier.aim = None
+
+
+def end_if_decided(turn: Turn) -> None:
+    """R20."""
+    if len(_able_sides(Quest(turn))) < 2:
+        end(turn, called_off=False)
+
+
+def call_off(turn: Turn) -> None:
+    turn.require_moderator("end a firefight")
+    end(turn, called_off=True)
+
+
+def end(turn: Turn, *, called_off: bool) -> None:
+    quest, fight = Quest(turn), _under_way(turn)
+    fighters, sides = quest.fighters, _able_sides(quest)
+    unplayed = [{"soldier": s.name, "orders": _open_orders(turn, s)[1]} for s in fighters if s.orders]
+    turn.tell(
+        "firefight_ended",
+        [*(soldier.key for soldier in fighters), fight["key"]],
+        winner=next(iter(sides.values())) if len(sides) == 1 else None,
+        called_off=called_off,
+        rounds=fight["round"] - 1,
+        unplayed=unplayed,
+    )
+    quest.firefight = None
+    for soldier in turn.each(Character):
+        leave(soldier)
+
+
+def leave(soldier: Character) -> None:
+    """Take a soldier off the battlefield. Wounds and magazines stay as they are."""
+    soldier.place = soldier.ambush = soldier.aim = soldier.suppression = soldier.orders = None
+
+
+def _open_orders(turn: Turn, soldier: Character) -> tuple[Plan, list[str]]:
+    """Publish and use up a soldier's orders. Gives the plan, and the hashes of its text and those before it."""
+    orders, soldier.orders = soldier.orders, None
+    assert orders
+    texts = []
+    for text, sealed in [*orders["replaced"], [orders["text"], orders["actions"]]]:
+        turn.vault.reveal(text)
+        texts.append(text)
+        actions = turn.vault.reveal(sealed) if isinstance(sealed, str) else sealed
+    return Plan([Action(**action) for action in actions], texts[-1]), texts
+
+
+def _under_way(state: State) -> Record:
+    if fight := Quest(state).firefight:
+        return fight
+    raise Refusal("No firefight is under way. The QM opens one like “Firefight: Street 0, Wall 2”.")
+
+
+def _sides(soldiers: Iterable[Character]) -> dict[str, str]:
+    return {soldier.side: soldier.side_name for soldier in soldiers}
+
+
+def _able_sides(quest: Quest) -> dict[str, str]:
+    return _sides(soldier for soldier in quest.fighters if soldier.able)

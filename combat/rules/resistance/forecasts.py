@@ -1,0 +1,206 @@
+"""What a player is told before acting: the odds of a challenge, and of each action in their orders."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import comb
+from typing import NamedTuple
+
+from combat.rules.refusals import Refusal
+from combat.rules.resistance import plans, trials
+from combat.rules.resistance.actions import (
+    AIM,
+    ATTACKS,
+    FOCUS_FIRE,
+    RELOAD,
+    ROLLED,
+    SNAP_SHOT,
+    Action,
+    Effort,
+)
+from combat.rules.resistance.challenge import Challenge
+from combat.rules.resistance.chances import Chances, Reroll, Roll, chances
+from combat.rules.resistance.rolling import ROLLS, SIDES, total_of
+from combat.rules.resistance.things import Character, Quest
+from combat.rules.resistance.trials import GRAZE, WOUND, Mark, Trial
+
+MOST_MARKS = 8  # Of a crowd under one grenade, only the first are listed.
+
+_EVERY_ROLL = tuple(range(ROLLS))
+
+
+class ChallengeOdds(NamedTuple):
+    """`rows` has the chances as things stand, then with each use of Luck. A hidden target leaves it empty.
+
+    `supposing` names the soldier whose sheet stands in for rolls that anybody might make.
+    """
+
+    rows: list[tuple[str, Chances]]
+    supposing: str | None = None
+    kind: str = "challenge"
+
+    @property
+    def results(self) -> list[tuple[bool, int]]:
+        return sorted({result for _, row in self.rows for result in row.by_degree})
+
+
+class MarkOdds(NamedTuple):
+    """The chances against one target. Those `with_` Luck are of the action working, had it been asked for."""
+
+    name: str
+    friend: bool
+    number: int
+    works: Fraction
+    hit: Fraction | None
+    down: Fraction | None
+    with_luck: Fraction | None
+    with_reroll: Fraction | None
+
+
+class Line(NamedTuple):
+    says: str
+    verb: str
+    first_tick: int
+    last_tick: int
+    marks: list[MarkOdds]
+    note: str | None
+
+
+class OrdersOdds(NamedTuple):
+    lines: list[Line]
+    spare: int
+    kind: str = "orders"
+
+
+def of_challenge(
+    challenge: Challenge, target: int | None, sheet_of: Character | None, lucky: Character | None
+) -> ChallengeOdds:
+    """`target` is None for a viewer who may not know it. `lucky` is whose Luck the viewer could spend."""
+    if target is None or (challenge.missing and sheet_of is None):
+        return ChallengeOdds([])
+    rolls, added = _to_come(challenge, sheet_of)
+    rows = [("As it stands" if challenge.rolls else "Without Luck", chances(rolls, added, target))]
+    own = tuple(challenge.dice_of(lucky)) if lucky else ()
+    if challenge.soldier:
+        own = _EVERY_ROLL
+    elif not own and challenge.missing and lucky and lucky == sheet_of:
+        own = (len(challenge.rolls),)
+    if lucky and lucky.luck_points and own:
+        if challenge.luck_bonus is None:
+            rows.append(("Luck bonus", chances(rolls, added + ROLLS * lucky.luck, target)))
+        if challenge.missing:
+            rows.append(("Re-roll if failing", chances(rolls, added, target, Reroll(own, target))))
+        else:
+            rows += [(f"Re-roll {n + 1}", chances(rolls, added, target, Reroll((n,)))) for n in own]
+    supposed = sheet_of and challenge.missing and not challenge.soldier
+    return ChallengeOdds(rows, str(sheet_of) if supposed else None)
+
+
+def of_reroll(challenge: Challenge, target: int | None, sheet_of: Character, position: int) -> ChallengeOdds:
+    """The chances before and after re-rolling one die now."""
+    odds = of_challenge(challenge, target, sheet_of, None)
+    if target is not None:
+        after = chances(*_to_come(challenge, sheet_of), target, Reroll((position,)))
+        odds.rows.append((f"Re-roll {position + 1}", after))
+    return odds
+
+
+def _to_come(challenge: Challenge, sheet_of: Character | None) -> tuple[tuple[Roll, ...], int]:
+    made: list[Roll] = [tuple(sorted(roll["faces"])[-2:]) for roll in challenge.rolls]
+    if not challenge.missing or sheet_of is None:
+        return tuple(made), challenge.added
+    sheet = challenge.sheet(sheet_of)
+    return (*made, *[sheet.dice] * challenge.missing), challenge.added + challenge.missing * sheet.modifier
+
+
+def of_orders(soldier: Character, actions: Sequence[Action]) -> OrdersOdds:
+    """Each action's ticks and chances, if nobody else moved or fired. Refuses orders that cannot work."""
+    lines: list[Line] = []
+    left, last = soldier.action_points, None
+    for action, step, tick, then, doubt in plans.walk(soldier, actions):
+        if action is last and step.verb not in ROLLED:
+            lines[-1] = lines[-1]._replace(last_tick=tick)
+        else:
+            note = doubt and f"{doubt} It is skipped unless they come nearer."
+            marks = []
+            if step.verb in ROLLED and not doubt:
+                trial = trials.trial_of(then, step)
+                marks = [_against(then, trial, mark) for mark in trial.marks[:MOST_MARKS]]
+                note = None if marks else "There is nobody there to hit now."
+            elif step.verb == AIM and not Effort(then).grown_aim(step):
+                note = "This aim has had its last round, and grows no more."
+            says = (step if step.verb in ROLLED else action).says(soldier.state)
+            lines.append(Line(says, step.verb, left, tick, marks, note))
+        left, last = tick - 1, action
+    return OrdersOdds(lines, left)
+
+
+def _against(soldier: Character, trial: Trial, mark: Mark) -> MarkOdds:
+    step, sheet = trial.step, trial.sheet
+
+    def odds(luck: bool, reroll: bool) -> Chances:
+        added = ROLLS * (sheet.modifier + (luck - step.luck) * soldier.luck)
+        again = Reroll(_EVERY_ROLL, trial.decisive, step.verb) if reroll else None
+        return chances((sheet.dice,) * ROLLS, added, mark.number, again)
+
+    def working(luck: bool, reroll: bool) -> Fraction:
+        return odds(luck, reroll).of(lambda outcome: trials.works(step.verb, outcome))
+
+    spare = soldier.luck_points - step.luck - step.reroll
+    ordered, attack = odds(step.luck, step.reroll), step.verb in ATTACKS
+    return MarkOdds(
+        mark.soldier.name,
+        attack and mark.soldier.side == soldier.side,
+        mark.number,
+        working(step.luck, step.reroll),
+        ordered.of(lambda outcome: trials.hits(trial, outcome)) if attack else None,
+        _down(trial, mark.soldier, ordered) if attack else None,
+        working(True, step.reroll) if spare and not step.luck and step.verb != SNAP_SHOT else None,
+        working(step.luck, True) if spare and not step.reroll else None,
+    )
+
+
+def _down(trial: Trial, target: Character, odds: Chances) -> Fraction:
+    """The chance that the attack leaves its target Incapacitated or Dead."""
+    quest, whole = Quest(target.state), sum(odds.ways.values())
+    landed: dict[tuple[int, int], int] = {}
+    for outcome, ways in odds.ways.items():
+        if hits := trials.hits(trial, outcome):
+            landed[outcome.degrees, hits] = landed.get((outcome.degrees, hits), 0) + ways
+    most = max((hits for _, hits in landed), default=0)
+    bearable = next((more for more in range(most) if trials.overcome(target, more + 1)), most)
+    down = 0
+    for (degrees, hits), ways in landed.items():
+        modifier = total_of(trials.wound_terms(trial.step, target, degrees))
+        harms = [trials.harm(quest, face + modifier) for face in range(1, SIDES + 1)]
+        standing = _ways_to_stand(harms.count(GRAZE), harms.count(WOUND), hits, bearable)
+        down += ways * (SIDES**hits - standing) * SIDES ** (most - hits)
+    return Fraction(down, whole * SIDES**most)
+
+
+def _ways_to_stand(grazes: int, wounds: int, hits: int, bearable: int) -> int:
+    """The ways for some wound rolls to do no worse than so many Wounds, given the faces that do each."""
+    return sum(comb(hits, n) * wounds**n * grazes ** (hits - n) for n in range(min(hits, bearable) + 1))
+
+
+def ready_orders(soldier: Character, enemy: Character) -> tuple[str, Fraction] | None:
+    """Orders for one click: reload if need be, aim, and fire. Gives their text and the first shot's chance."""
+    gun = next((gun for gun in soldier.guns if soldier.loaded(gun) or soldier.ammo), None)
+    if gun is None:
+        return None
+    loaded, shot_ap = soldier.loaded(gun), Quest(soldier.state).action_ap
+    left = soldier.action_points - (0 if loaded else gun.reload_ap)
+    aim = Action(AIM, enemy.key, weapon=gun.key)
+    effort = Effort(soldier)
+    held = bool(loaded) and effort.has_aim(aim)
+    points = max(0, min(soldier.ranged_skill, left - shot_ap) // gun.aim_ap)
+    points = 0 if held and effort.grown_aim(aim) is None else points
+    shots = min((left - points * gun.aim_ap) // shot_ap, -(-(loaded or gun.magazine) // gun.burst), 5)
+    actions = [] if loaded else [Action(RELOAD, weapon=gun.key)]
+    actions += [aim._replace(times=points)] if points else []
+    actions += [aim._replace(verb=FOCUS_FIRE if points or held else SNAP_SHOT)] * shots
+    try:
+        lines = of_orders(soldier, actions[: len(actions) - shots + 1]).lines
+    except Refusal:
+        return None
+    text = ", ".join(action.typed(soldier) for action in actions)
+    return (text, lines[-1].marks[0].works) if lines and lines[-1].marks else None
