@@ -5,6 +5,8 @@ from typing import Any
 
 import orjson
 from django import forms
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 
 from combat.rules.fields import Choice, Number, OptionalNumber, Reference, References, Spec
 from combat.rules.refusals import Refusal, Stale
@@ -12,7 +14,23 @@ from combat.rules.state import Fields, Value
 from combat.selectors.games import Snapshot
 
 
-def field_for(spec: Spec[Any], game: Snapshot) -> forms.Field:
+class Slots(forms.Select):
+    """A menu for each item of a list, and two more to add to it."""
+
+    use_fieldset = True
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        menus = []
+        for place, item in enumerate([*(value or ()), "", ""], 1):
+            own = {**attrs, "id": f"{attrs['id']}_{place}", "aria-label": f"Slot {place}"}
+            menus.append([super().render(name, item, own, renderer)])
+        return format_html_join("", "{}", menus)
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [item for item in data.getlist(name) if item]
+
+
+def field_for(spec: Spec[Any], game: Snapshot, value: Value = None, *, slots: bool = False) -> forms.Field:
     """A field that draws the right control. The spec validates, so the messages are the rules' own."""
     widget: forms.Widget = forms.TextInput()
     if isinstance(spec, Number | OptionalNumber):
@@ -21,15 +39,20 @@ def field_for(spec: Spec[Any], game: Snapshot) -> forms.Field:
     elif isinstance(spec, Choice):
         widget = forms.Select(choices=[(choice, choice) for choice in spec.choices])
     elif isinstance(spec, Reference):
-        widget = forms.Select(choices=[("", f"No {spec.name.lower()}"), *_options(spec.to, game)])
+        options = dict([("", f"No {spec.name.lower()}"), *options_for(spec.to, game)])
+        if value:  # A removed player still owns their soldier, and saving the form must not change that.
+            options.setdefault(value, f"{game.name_of(value)} (removed)")
+        widget = forms.Select(choices=list(options.items()))
+    elif isinstance(spec, References) and slots:
+        widget = Slots(choices=[("", "Empty"), *options_for(spec.to, game)])
     elif isinstance(spec, References):
-        widget = forms.CheckboxSelectMultiple(choices=_options(spec.to, game))
+        widget = forms.CheckboxSelectMultiple(choices=options_for(spec.to, game))
     elif spec.kind == "flag":
         widget = forms.CheckboxInput()
     return forms.Field(label=spec.name, help_text=spec.help, required=False, widget=widget, label_suffix="")
 
 
-def _options(kind: str, game: Snapshot) -> list[tuple[str, str]]:
+def options_for(kind: str, game: Snapshot) -> list[tuple[str, str]]:
     return [(key, game.name_of(key)) for key in game.state.register(kind).keys]
 
 
@@ -39,18 +62,19 @@ class SpecFields(forms.BaseForm):
     A hidden field carries the values that the form first showed, as `shown` once it is valid.
     """
 
+    slots = False  # Whether a Holster is a row of menus, which keeps its order and doubles, or tick boxes.
+
     def add_specs(self, game: Snapshot, specs: Iterable[Spec[Any]], current: Fields | None = None) -> None:
         """`current` has the fields of the thing to edit. For a new thing, every value counts as changed."""
         self.game = game
         self.specs = {spec.key: spec for spec in specs}
         self.editing = current is not None
         self.values: dict[str, Value] = {}
-        self.shown: dict[str, Value] = {
-            key: (current or {}).get(key, s.default) for key, s in self.specs.items()
-        }
+        self._current = {key: (current or {}).get(key, spec.default) for key, spec in self.specs.items()}
+        self.shown: dict[str, Value] = self._current
         initial = dict(self.initial)
         for key, spec in self.specs.items():
-            self.fields[key] = field_for(spec, game)
+            self.fields[key] = field_for(spec, game, self.shown[key], slots=self.slots)
             as_stored = isinstance(spec, Reference | References) or spec.kind == "flag"
             initial[key] = self.shown[key] if as_stored else spec.show(self.shown[key], game.state)
         if self.editing:
@@ -67,14 +91,9 @@ class SpecFields(forms.BaseForm):
             if self.editing and key not in self.shown:
                 continue
             typed, shown = cleaned.get(key), self.shown[key]
-            if isinstance(spec, References) and isinstance(shown, list):
-                # Tick boxes know nothing of order or of doubles, so what stays ticked stays as it was.
-                ticked = typed or []
-                typed = [each for each in shown if each in ticked] + [
-                    each for each in ticked if each not in shown
-                ]
+            untouched = typed == shown or (shown == self._current[key] and typed == self.initial[key])
             try:
-                value = shown if self.editing and typed == shown else spec.clean(typed, self.game.state)
+                value = shown if self.editing and untouched else spec.clean(typed, self.game.state)
             except Refusal as refusal:
                 self.add_error(key, str(refusal))
             else:

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import date, time
 from typing import Any
 
 from combat.rules.editing import edit, field_called, make
@@ -65,8 +66,10 @@ class GameFile:
         ruleset = self.ruleset
         settings = {key: self.document[key] for key in _SETTINGS if key in self.document}
         settings.setdefault("open", settings.get("public", True))
-        with _located("[house_rules]"):
+        with located("[house_rules]"):
             house_rules = _keyed(self.document.get("house_rules", {}), ruleset.game.house_rules())
+            for field, value in house_rules.items():
+                ruleset.game.declared[field].clean(value, turn)
         found(turn, settings | house_rules)
         for section, kind in SECTIONS.items():
             cls = ruleset.class_of(kind)
@@ -76,7 +79,7 @@ class GameFile:
             ready_made = set(turn.register(cls.kind).keys)
             for place, table in enumerate(tables, 1):
                 name = f" ({table['name']})" if isinstance(table, dict) and "name" in table else ""
-                with _located(f"[[{section}]] number {place}{name}"):
+                with located(f"[[{section}]] number {place}{name}"):
                     _add(turn, cls, _keyed(table, cls.specs(turn)), ready_made, seat_of)
 
 
@@ -110,7 +113,15 @@ def _keyed(table: Value, specs: Mapping[str, Spec[Any]]) -> dict[str, Value]:
             {prefix + key: each for key, each in value.items()} if isinstance(value, dict) else {label: value}
         )
         for name, each in inner.items():
+            if (
+                name in _KEYS
+                and name not in SECTIONS
+                and all(name != reads_as(s.name) for s in specs.values())
+            ):
+                raise Refusal(f"Move {name} above the first [section].")
             field = field_called(name, specs)
+            if isinstance(each, date | time):
+                raise Refusal(f"{specs[field].name} holds a date or time. Put it in quotes.")
             if field in values:
                 raise Refusal(f"{specs[field].name} is given twice.")
             values[field] = each
@@ -118,7 +129,7 @@ def _keyed(table: Value, specs: Mapping[str, Spec[Any]]) -> dict[str, Value]:
 
 
 @contextmanager
-def _located(where: str) -> Iterator[None]:
+def located(where: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

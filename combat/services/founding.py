@@ -1,4 +1,6 @@
-"""Starts a game from a game file."""
+"""Starts a game, from a game file or as a copy of another."""
+
+from collections.abc import Callable
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -6,11 +8,16 @@ from django.db import transaction
 from django.utils import timezone
 
 from combat.audit.chain import FIRST_PREVIOUS
-from combat.models import Game, Head
-from combat.rules.game_file import GameFile
+from combat.models import Game, Head, Seat
+from combat.rules.copying import copy_game
+from combat.rules.editing import edit
+from combat.rules.game_file import GameFile, located
 from combat.rules.refusals import Refusal
-from combat.rules.state import State
+from combat.rules.ruleset import Ruleset
+from combat.rules.state import Fields, State
 from combat.rules.text import shortened
+from combat.rules.things import MODERATOR
+from combat.rules.turn import Turn
 from combat.selectors.games import Snapshot
 from combat.services import members
 from combat.services.writer import SITE, Writer, write_lock
@@ -18,12 +25,40 @@ from combat.services.writer import SITE, Writer, write_lock
 
 def start_game(file: GameFile, founder: User | None = None) -> Snapshot:
     """Make the game, whole or not at all. A founder becomes one of its moderators."""
+
+    def set_up(writer: Writer, turn: Turn) -> None:
+        file.set_up(turn, lambda name: members.seat(writer, turn, members.account(name)))
+        with located("moderators"):
+            for name in file.moderators:
+                members.seat(writer, turn, members.account(name), moderator=True)
+
+    return _found(file.slug, file.ruleset, set_up, founder)
+
+
+def start_copy(
+    source: Snapshot, slug: str, settings: Fields, founder: User, *, with_members: bool
+) -> Snapshot:
+    """Make a game with another's set-up, and none of its log."""
+    staying = Seat.objects.filter(game=source.id, retired=False).select_related("user").order_by("pk")
+
+    def set_up(writer: Writer, turn: Turn) -> None:
+        seats = {}
+        for old in staying if with_members else ():
+            if old.user:
+                seats[old.key] = members.seat(writer, turn, old.user, moderator=old.role == MODERATOR)
+                edit(turn, seats[old.key], {"muted": old.muted})
+        copy_game(turn, source.state, settings, seats.get)
+
+    return _found(slug, source.ruleset, set_up, founder)
+
+
+def _found(
+    slug: str, ruleset: Ruleset, set_up: Callable[[Writer, Turn], None], founder: User | None
+) -> Snapshot:
     with write_lock(), transaction.atomic():
-        writer = Writer(empty_game(file.slug), timezone.now().replace(microsecond=0), seed=None)
-        turn = writer.begin(SITE, ruleset=file.ruleset)
-        file.set_up(turn, lambda name: members.seat(writer, turn, _account(name)))
-        for name in file.moderators:
-            members.seat(writer, turn, _account(name), moderator=True)
+        writer = Writer(empty_game(slug), timezone.now().replace(microsecond=0), seed=None)
+        turn = writer.begin(SITE, ruleset=ruleset)
+        set_up(writer, turn)
         if founder:
             turn.actor = SITE._replace(seat=members.seat(writer, turn, founder, moderator=True))
         turn.accept()
@@ -45,12 +80,3 @@ def empty_game(slug: str) -> Snapshot:
         raise Refusal(f"A game already has the slug “{slug}”. Choose another.", field="slug")
     Head.objects.create(game=game, number=0, hash=FIRST_PREVIOUS, time=timezone.now(), seed="")
     return Snapshot(game.pk, slug, 0, FIRST_PREVIOUS, State({}), {}, {})
-
-
-def _account(name: str) -> User:
-    name = User.normalize_username(name.strip())
-    alike = list(User.objects.filter(username__iexact=name))
-    found = [user for user in alike if user.username == name] or alike
-    if len(found) != 1:
-        raise Refusal(f"No account is called {shortened(name)}. Its owner must sign up first.")
-    return found[0]

@@ -10,12 +10,26 @@ from combat import models
 from combat.rules.editing import edit, make
 from combat.rules.refusals import Refusal
 from combat.rules.state import Fields
+from combat.rules.text import shortened
 from combat.rules.things import MODERATOR, Seat, Soldier
 from combat.rules.turn import Turn
 from combat.selectors.games import Snapshot, Viewer
 from combat.services.writer import Writer, write_lock, writing
 
 INVITATION_LASTS = timedelta(days=14)
+MOST_INVITATIONS = 500
+
+
+def account(name: str) -> User:
+    """The account with this name, in any letter case."""
+    name = User.normalize_username(name.strip())
+    alike = list(User.objects.filter(username__iexact=name, is_active=True)) if name.isprintable() else []
+    found = [user for user in alike if user.username == name] or alike
+    if len(found) != 1:
+        raise Refusal(
+            f"No account is called {shortened(name)}. Its owner must sign up first.", field="account"
+        )
+    return found[0]
 
 
 def seat(writer: Writer, turn: Turn, user: User, *, moderator: bool = False) -> str:
@@ -34,7 +48,9 @@ def seat(writer: Writer, turn: Turn, user: User, *, moderator: bool = False) -> 
 def hand_over(writer: Writer, turn: Turn, key: str, user: User | None) -> None:
     """Put an account in an empty seat, with its soldiers and role, or empty a seat."""
     if user and writer.seat_key(user):
-        raise Refusal(f"{user} already has a seat in this game. Give them the soldiers instead.")
+        raise Refusal(
+            f"{user} already has a seat in this game. Give them the soldiers instead.", field="account"
+        )
     if user and Seat(turn, key).taken:
         raise Refusal("That seat has been taken.")
     Seat(turn, key).taken = user is not None
@@ -79,6 +95,10 @@ def accept(invitation: models.Invitation, user: User) -> None:
     with writing(invitation.game_id) as writer:
         if writer.game.actor(user).seat and not invitation.seat:
             return
+        if writer.game.settings.retired:
+            raise Refusal("This game is archived.")
+        if invitation.seat and not Seat(writer.game.state, invitation.seat).active:
+            raise Refusal("That seat has been removed from the game. Ask a moderator for another link.")
         if not models.Invitation.objects.filter(pk=invitation.pk).delete()[0]:
             raise Refusal("Somebody has just used this invitation. Ask a moderator for another.")
         turn = writer.begin(writer.game.actor(user))

@@ -1,0 +1,1 @@
+"""The Django admin, as a moderator's desk."""

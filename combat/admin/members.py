@@ -1,0 +1,107 @@
+"""The pages for a game's members, and for the links that invite more."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern
+from django.utils import timezone
+from django.utils.html import format_html
+
+from combat import models
+from combat.admin.columns import Column, choice_filter, column
+from combat.admin.pages import InGame, game_of
+from combat.admin.things import ThingPages
+from combat.forms.desk.actions import (
+    BulkForm,
+    InvitationForm,
+    WithdrawalForm,
+    seat_label,
+    setting,
+    soldiers_of,
+)
+from combat.forms.desk.edits import MemberForm
+from combat.rules.things import MODERATOR, PLAYER
+from combat.selectors.games import Snapshot
+from combat.services.members import INVITATION_LASTS
+
+
+@admin.register(models.Seat)
+class MemberPages(ThingPages):
+    kind = "seat"
+    noun = "member"
+    title = "Members"
+    guide = "A moderator can use this admin for this game. A removed player's soldiers obey the moderators."
+    thing_form = MemberForm
+    list_select_related = ["user"]
+
+    def columns(self, game: Snapshot) -> list[Column]:
+        return [*super().columns(game), column("Soldiers", lambda row: soldiers_of(game, row.key))]
+
+    def get_list_filter(self, request: HttpRequest) -> Any:
+        tests = {
+            "moderators": ("Moderators", lambda seat: seat.active and seat.role == MODERATOR),
+            "players": ("Players", lambda seat: seat.active and seat.role == PLAYER),
+            "muted": ("Muted", lambda seat: seat.muted),
+            "removed": ("Removed", lambda seat: seat.retired),
+            "empty": ("Empty seats", lambda seat: not seat.taken),
+        }
+        return [choice_filter(game_of(request), "Show", tests)]
+
+    def bulk_actions(self, request: HttpRequest) -> dict[str, type[BulkForm]]:
+        return {
+            "Mute": setting(muted=True),
+            "Unmute": setting(muted=False),
+            "Remove": setting(retired=True, role=PLAYER),
+            "Let back in": setting(retired=False),
+            "Make moderator": setting(role=MODERATOR),
+            "Make player": setting(role=PLAYER),
+        }
+
+
+@admin.register(models.Invitation)
+class InvitationPages(InGame):
+    noun = "invitation"
+    title = "Invitations"
+    guide = f"Send each player a link of their own. It works once, within {INVITATION_LASTS.days} days."
+    ordering = ["-pk"]
+    list_display_links = None
+
+    def get_urls(self) -> list[URLPattern]:
+        return [*super().get_urls(), self.route_in_game("add/", self.add, "add")]
+
+    def add(self, request: HttpRequest) -> HttpResponse:
+        game, label = game_of(request), "Invite by link"
+        posted = request.method == "POST"
+        return self.submit(
+            request,
+            game,
+            InvitationForm,
+            posted=posted,
+            title=label,
+            button="Make links",
+            back=self.address(game),
+        )
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        game = game_of(request)
+        site = settings.GNDT_URL or request.build_absolute_uri("/").removesuffix("/")
+        now = timezone.now()
+        return [
+            column(
+                "Link",
+                lambda row: format_html('<code class="link-text">{}{}</code>', site, row.get_absolute_url()),
+            ),
+            column("For", lambda row: self.invited(game, row)),
+            column("Until", lambda row: row.expires.date().isoformat() if row.expires > now else "Expired"),
+        ]
+
+    def invited(self, game: Snapshot, row: models.Invitation) -> str:
+        return seat_label(game, row.seat) if row.seat else "A new player"
+
+    def key_and_name(self, game: Snapshot, row: Any) -> tuple[str, str]:
+        return str(row.pk), f"the link that ends in {row.code[-6:]}"
+
+    def bulk_actions(self, request: HttpRequest) -> dict[str, type[BulkForm]]:
+        return {"Withdraw": WithdrawalForm}

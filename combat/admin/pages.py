@@ -1,0 +1,189 @@
+"""What every part of the desk shares: a list kept to one of the user's games, and forms that write to it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, cast
+
+from django.contrib import admin, messages
+from django.contrib.admin.templatetags.admin_list import result_list
+from django.contrib.admin.views.main import ChangeList
+from django.contrib.auth.models import User
+from django.core.exceptions import BadRequest
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+
+from combat.forms.desk.actions import BulkForm
+from combat.forms.desk.edits import DeskForm
+from combat.models import Entry
+from combat.rules.refusals import Refusal
+from combat.selectors.games import Snapshot, current
+from combat.selectors.moderators import moderated_by
+from combat.services.moderating import moderating
+
+MakeForm = Callable[[Snapshot, QueryDict | None], DeskForm]
+View = Callable[..., HttpResponse]
+
+
+def own_game(request: HttpRequest, game_id: int) -> Snapshot:
+    """Somebody else's game looks the same as none."""
+    if not moderated_by(request.user).filter(pk=game_id).exists():
+        raise Http404
+    return current(game_id)
+
+
+def game_of(request: HttpRequest) -> Snapshot:
+    """The game that `InGame` found for this request."""
+    return cast(Snapshot, vars(request)["game"])
+
+
+def report(request: HttpRequest, entry: Entry | None) -> None:
+    note = f"Saved, and logged as entry #{entry.number}." if entry else "That changed nothing."
+    messages.success(request, note)
+
+
+def onward(request: HttpRequest, game: Snapshot, url: str) -> HttpResponse:
+    """Go on after saving. A moderator who has just stepped down has no desk to go to."""
+    return redirect(url if game.actor(request.user).moderator else "home")
+
+
+class OwnFiltersOnly(ChangeList):
+    def get_filters_params(self, params: Any = None) -> dict[str, Any]:
+        """Django would also filter by `?column__startswith=` on any column, secret or not."""
+        offered = {cast(Any, each).parameter_name for each in self.list_filter}
+        return {name: value for name, value in super().get_filters_params(params).items() if name in offered}
+
+
+class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
+    """A model's pages. Django's own views that save or delete a row are not routed at all."""
+
+    change_list_template = "desk/list.html"
+    list_per_page = 200
+    preserve_filters = False
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    title: ClassVar[str]
+    guide: ClassVar[str] = ""
+
+    def route(self, address: str, view: View, name: str) -> URLPattern:
+        return path(address, self.admin_site.admin_view(view), name=f"combat_{self.opts.model_name}_{name}")
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True  # Of the rows in `get_queryset`, for a user whom the site has let in.
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def to_field_allowed(self, request: HttpRequest, to_field: str) -> bool:
+        return False
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return OwnFiltersOnly
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not all(pk.isdecimal() and len(pk) < 19 for pk in request.POST.getlist("_selected_action")):
+            raise BadRequest
+        return super().changelist_view(request, {**self.context(request), "result_list": result_list})
+
+    def context(self, request: HttpRequest) -> dict[str, Any]:
+        return {"pages": self, "title": self.title}
+
+    def bulk_actions(self, request: HttpRequest) -> dict[str, type[BulkForm]]:
+        """Each action's label, and the form that confirms it and carries it out."""
+        return {}
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        def action(label: str, form: type[BulkForm]) -> tuple[View, str, str]:
+            name = label.lower().replace(" ", "_")
+            return lambda _, request, rows: self.confirm(request, label, form, rows), name, label
+
+        actions = [action(label, form) for label, form in self.bulk_actions(request).items()]
+        return {each[1]: each for each in actions}
+
+    def confirm(self, request: HttpRequest, label: str, form: type[BulkForm], rows: Any) -> HttpResponse:
+        raise NotImplementedError
+
+    def confirmation(self, request: HttpRequest, label: str, names: Sequence[str]) -> dict[str, Any]:
+        """The context of a page that asks before a bulk action, and posts the selection again."""
+        fields = ("action", "select_across", "_selected_action")
+        carried = [(name, value) for name in fields for value in request.POST.getlist(name)]
+        return {
+            "title": label,
+            "button": label,
+            "chosen": names,
+            "carried": [*carried, ("confirmed", "yes")],
+            "back": request.get_full_path(),
+        }
+
+    def form_page(self, request: HttpRequest, form: Any, context: dict[str, Any]) -> HttpResponse:
+        return TemplateResponse(
+            request,
+            context.get("template", "desk/form.html"),
+            {**self.context(request), "form": form, **context},
+        )
+
+    def submit(
+        self, request: HttpRequest, game: Snapshot, make_form: MakeForm, *, posted: bool, **context: Any
+    ) -> HttpResponse:
+        """Show a form, or lock the game, check the form against it and save. `back` is where that leads."""
+        if not posted:
+            return self.form_page(request, make_form(game, None), {"game": game, **context})
+        with moderating(game.id, cast(User, request.user)) as moderator:
+            form = make_form(moderator.game, request.POST)
+            try:
+                if form.is_valid():
+                    report(request, form.save(moderator))
+                    again = "_addanother" in request.POST
+                    return onward(
+                        request, moderator.game, request.get_full_path() if again else context["back"]
+                    )
+            except Refusal as refusal:
+                form.refuse(refusal)
+        return self.form_page(request, form, {"game": game, **context})
+
+
+class InGame(Pages):
+    """Pages about one game, which `?game=` names. A moderator of only one need not name it."""
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.route_in_game("", self.changelist_view, "changelist")]
+
+    def route_in_game(self, address: str, view: View, name: str) -> URLPattern:
+        def found(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            games = moderated_by(request.user)
+            if (asked := request.GET.get("game")) is not None:
+                games = games.filter(pk=asked) if asked.isdecimal() and len(asked) < 19 else games.none()
+            ids = list(games.values_list("pk", flat=True)[:2])
+            if len(ids) != 1 and asked is None:
+                return self.admin_site.index(request)
+            if not ids:
+                raise Http404
+            vars(request)["game"] = current(ids[0])
+            return view(request, **kwargs)
+
+        return self.route(address, found, name)
+
+    def address(self, game: Snapshot, name: str = "changelist") -> str:
+        return reverse(f"admin:combat_{self.opts.model_name}_{name}") + f"?game={game.id}"
+
+    def context(self, request: HttpRequest) -> dict[str, Any]:
+        return {**super().context(request), "game": game_of(request)}
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(game=game_of(request).id)
+
+    def key_and_name(self, game: Snapshot, row: Any) -> tuple[str, str]:
+        return row.key, game.name_of(row.key)
+
+    def confirm(self, request: HttpRequest, label: str, form: type[BulkForm], rows: Any) -> HttpResponse:
+        game = game_of(request)
+        chosen = dict(self.key_and_name(game, row) for row in rows)
+        return self.submit(
+            request,
+            game,
+            lambda game, data: form(game, data, list(chosen)),
+            posted="confirmed" in request.POST,
+            **self.confirmation(request, label, list(chosen.values())),
+        )

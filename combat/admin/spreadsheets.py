@@ -1,0 +1,86 @@
+"""Import and export, for the kinds of thing that come as spreadsheets."""
+
+from typing import Any, ClassVar, cast
+
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+from django.utils.http import content_disposition_header
+
+from combat.admin.pages import game_of, report
+from combat.admin.things import ThingPages
+from combat.forms.desk.spreadsheets import ConfirmForm, UploadForm
+from combat.rules.refusals import Refusal
+from combat.services import spreadsheets
+from combat.services.moderating import moderating
+from combat.spreadsheets.files import as_csv, as_xlsx
+from combat.spreadsheets.rosters import rows_of
+from combat.spreadsheets.tables import Mistakes, Table
+
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+class SheetPages(ThingPages):
+    sheet: ClassVar[str]
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            *super().get_urls(),
+            self.route_in_game("import/", self.upload, "import"),
+            self.route_in_game("export/", self.export, "export"),
+        ]
+
+    def export(self, request: HttpRequest) -> HttpResponse:
+        game, extension = game_of(request), request.GET.get("format", "csv")
+        if extension not in CONTENT_TYPES:
+            raise Http404
+        rows = rows_of(game.state, game.ruleset.class_of(self.kind), game.name_of)
+        content = as_csv(rows) if extension == "csv" else as_xlsx(rows, self.sheet.title())
+        download = content_disposition_header(True, f"{game.slug}-{self.sheet}-{game.head}.{extension}")
+        return HttpResponse(content, CONTENT_TYPES[extension], headers={"Content-Disposition": download})
+
+    def upload(self, request: HttpRequest) -> HttpResponse:
+        game, confirming = game_of(request), "table" in request.POST
+        form = (
+            UploadForm(request.POST, request.FILES)
+            if request.method == "POST" and not confirming
+            else UploadForm()
+        )
+        mistakes: list[str] = []
+        try:
+            if confirming:
+                confirmation = ConfirmForm(game, request.POST)
+                return self.review(request, confirmation.carried(), confirmation)
+            if form.is_valid():
+                return self.review(request, form.table(game, self.kind), ConfirmForm(game))
+        except Refusal as refusal:
+            mistakes = refusal.messages if isinstance(refusal, Mistakes) else [str(refusal)]
+        headings = rows_of(game.state, game.ruleset.class_of(self.kind), game.name_of)[0]
+        return self.step(request, "desk/upload.html", form, mistakes=mistakes, headings=headings)
+
+    def review(self, request: HttpRequest, table: Table, form: ConfirmForm) -> HttpResponse:
+        """Import the table if that is confirmed and still does what was shown. Otherwise show what it does."""
+        game = game_of(request)
+        with moderating(game.id, cast(User, request.user)) as moderator:
+            if form.is_valid():
+                digest, reason = form.cleaned_data["digest"], form.cleaned_data["reason"]
+                try:
+                    report(request, spreadsheets.apply(moderator, self.kind, table, digest, reason))
+                    return redirect(self.address(game))
+                except spreadsheets.Outdated as refusal:
+                    form.refuse(refusal)
+            preview = spreadsheets.preview(moderator, self.kind, table)
+        form.carry(table, preview.digest)
+        overwritten = spreadsheets.overwritten(moderator, preview)
+        return self.step(
+            request, "desk/preview.html", form, table=table, preview=preview, overwritten=overwritten
+        )
+
+    def step(self, request: HttpRequest, template: str, form: Any, **context: Any) -> HttpResponse:
+        return self.form_page(
+            request, form, {"template": template, "title": f"Import the {self.sheet}", **context}
+        )

@@ -1,0 +1,1 @@
+"""Rosters and armories as spreadsheets. Plain Python."""

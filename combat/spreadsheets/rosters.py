@@ -1,0 +1,122 @@
+"""A game's soldiers or weapons as the rows of a table, and a table's rows as edits to them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from combat.rules.editing import edit, make
+from combat.rules.fields import Spec, is_blank
+from combat.rules.refusals import Refusal
+from combat.rules.state import Fields, State, Value
+from combat.rules.text import reads_as
+from combat.rules.things import Team, Thing
+from combat.rules.turn import Turn
+from combat.spreadsheets.tables import MistakeList, Mistakes, Table
+
+
+class Accounts(NamedTuple):
+    """The rules know members only as seats. `seat_of` also seats an account that has none."""
+
+    name_of: Callable[[str], str]
+    seat_of: Callable[[str], str]
+
+
+class CellChange(NamedTuple):
+    field: str
+    label: str
+    old: str
+    new: str
+
+
+class RowChange(NamedTuple):
+    """`key` is None for a row that makes a new thing."""
+
+    number: int
+    name: str
+    key: str | None
+    cells: list[CellChange]
+
+
+def rows_of(state: State, cls: type[Thing], name_of: Callable[[str], str]) -> list[list[str | int]]:
+    """The headings, and a row for each active thing."""
+    specs = [spec for key, spec in cls.specs(state).items() if key != "retired"]
+    rows: list[list[str | int]] = [[spec.name for spec in specs]]
+    for thing in state.each(cls):
+        values = ((spec, thing.fields.get(spec.key, spec.default)) for spec in specs)
+        rows.append([v if type(v) is int else _shown(spec, v, state, name_of) for spec, v in values])
+    return rows
+
+
+def _shown(spec: Spec[Any], value: Value, state: State, name_of: Callable[[str], str]) -> str:
+    return name_of(value) if spec.key == "owner" and value else spec.show(value, state)
+
+
+class Import:
+    """Carries out a table in a turn. A row edits the thing with its name, or makes one."""
+
+    def __init__(self, turn: Turn, cls: type[Thing], accounts: Accounts) -> None:
+        self.turn, self.cls, self.accounts = turn, cls, accounts
+        self.specs = cls.specs(turn)
+        self.mistakes = MistakeList()
+
+    def run(self, table: Table) -> list[RowChange]:
+        """What each row changed. After a Refusal, the turn must be thrown away."""
+        for field in table.columns.keys() - self.specs.keys():
+            raise Refusal(f"Column {table.columns[field]} is no longer a stat. Upload the file without it.")
+        changes = []
+        first_rows: dict[str, int] = {}
+        for number, texts in table.rows:
+            cells = dict(zip(table.columns, texts, strict=True))
+            try:
+                name = self.specs["name"].clean(cells["name"], self.turn)
+                if (first := first_rows.setdefault(reads_as(name), number)) != number:
+                    raise Refusal(f"{name} is already in row {first}. Keep one of the two.", field="name")
+                change = self._row(table, number, name, cells)
+            except Mistakes:
+                raise
+            except Refusal as refusal:
+                self._note(table, number, refusal.field, refusal)
+                continue
+            if change.cells or not change.key:
+                changes.append(change)
+        self.mistakes.refuse()
+        return changes
+
+    def _row(self, table: Table, number: int, name: str, cells: dict[str, str]) -> RowChange:
+        thing = self.turn.named(self.cls, name)
+        old = {**{key: spec.default for key, spec in self.specs.items()}, **(thing.fields if thing else {})}
+        values = {}
+        for field, text in cells.items():
+            spec = self.specs[field]
+            # An empty cell clears a field that can be empty, and otherwise leaves it as it is.
+            skipped = is_blank(text) and (spec.required or not thing)
+            if field != "name" and not skipped and text != self._shown(field, old):
+                try:
+                    values[field] = self._value(spec, text)
+                except Refusal as refusal:
+                    self._note(table, number, field, refusal)
+        if not thing:
+            new = make(self.turn, self.cls, {**values, "name": name}).fields
+        else:
+            if values:
+                edit(self.turn, thing.key, values)
+            new = thing.fields
+        changed = [
+            CellChange(field, self.specs[field].name, self._shown(field, old), self._shown(field, new))
+            for field in values
+            if new.get(field) != old[field]
+        ]
+        return RowChange(number, thing.name if thing else name, thing.key if thing else None, changed)
+
+    def _value(self, spec: Spec[Any], text: str) -> Value:
+        if spec.key == "owner" and not is_blank(text):
+            return self.accounts.seat_of(text)
+        if spec.key == "team" and not is_blank(text):
+            return (self.turn.named(Team, text) or make(self.turn, Team, {"name": text})).key
+        return spec.clean(text, self.turn)
+
+    def _shown(self, field: str, fields: Fields) -> str:
+        return _shown(self.specs[field], fields.get(field), self.turn, self.accounts.name_of)
+
+    def _note(self, table: Table, number: int, field: str | None, refusal: Refusal) -> None:
+        column = f", column {table.columns[field]}" if field in table.columns else ""
+        self.mistakes.note(f"Row {number}{column}: {refusal}")

@@ -1,0 +1,112 @@
+"""Finds the table in a file: its heading row, the field that each column means, and the rows below."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from combat.rules.editing import field_called
+from combat.rules.fields import Spec, is_blank
+from combat.rules.refusals import Refusal, listed
+from combat.rules.text import reads_as, shortened
+from combat.spreadsheets.files import Cell, Reading, Unreadable
+
+ROWS_ABOVE_HEADINGS = 20
+MOST_COLUMNS = 200
+MOST_ROWS = 2000
+MOST_MISTAKES = 20
+
+
+class Mistakes(Refusal):
+    """All that is wrong with a file, so that it can be put right in one go."""
+
+    def __init__(self, messages: Sequence[str]) -> None:
+        super().__init__(messages[0])
+        self.messages = list(messages)
+
+
+class MistakeList(list[str]):
+    def note(self, message: str) -> None:
+        self.append(message)
+        if len(self) == MOST_MISTAKES:
+            raise Mistakes([*self, f"Reading stopped at {MOST_MISTAKES} mistakes, so there may be more."])
+
+    def refuse(self) -> None:
+        if self:
+            raise Mistakes(self)
+
+
+class Table(NamedTuple):
+    """`columns` has each column's field and its label for messages, and `rows` each row's number and cells."""
+
+    sheet: str
+    columns: dict[str, str]
+    rows: list[tuple[int, list[str]]]
+
+
+def table_in(readings: Sequence[Reading], specs: Mapping[str, Spec[Any]]) -> Table:
+    reading, place = _headings(readings, specs)
+    if reading.fault:
+        raise Refusal(reading.fault)
+    (top, headings), *rows = reading.rows[place:]
+    rows = [(number, cells) for number, cells in rows if cells != headings]  # As on each printed page.
+    if len(rows) > MOST_ROWS:
+        raise Refusal(f"A spreadsheet is limited to {MOST_ROWS:,} rows, and this has {len(rows):,}.")
+    if not rows:
+        raise Refusal(f"There are headings in row {top}, but no rows below them.")
+    mistakes = MistakeList()
+    places: dict[str, int] = {}
+    for place, heading in enumerate(headings):
+        if not heading:
+            continue
+        try:
+            field = field_called(str(heading)[:200], specs)
+            if places.setdefault(field, place) != place:
+                raise Refusal(f"Column {_letters(places[field])} is already {specs[field].name}.")
+        except Refusal as refusal:
+            mistakes.note(f"Row {top}, column {_letters(place)}: {refusal} Rename or delete the column.")
+    mistakes.refuse()
+    read = set(places.values())
+    for number, cells in rows:
+        for place, cell in enumerate(cells):
+            if isinstance(cell, Unreadable):
+                mistakes.note(f"Row {number}, column {_letters(place)} holds {cell.problem}.")
+            elif place not in read and not is_blank(cell):
+                mistakes.note(
+                    f"Row {number}, column {_letters(place)}: “{shortened(cell)}” has no heading above it. "
+                    "Give it one, or put quotation marks around a cell that holds a comma."
+                )
+    mistakes.refuse()
+    return Table(
+        reading.sheet,
+        {field: f"{_letters(place)} ({specs[field].name})" for field, place in places.items()},
+        [(number, [_at(cells, place) for place in places.values()]) for number, cells in rows],
+    )
+
+
+def _headings(readings: Sequence[Reading], specs: Mapping[str, Spec[Any]]) -> tuple[Reading, int]:
+    """Of the rows near the top that have a Name, the one with the most known headings."""
+    known = {_letters_only(word) for key, spec in specs.items() for word in (key, spec.name)}
+    best, most = None, 0
+    for reading in readings:
+        for place, (_, cells) in enumerate(reading.rows[: ROWS_ABOVE_HEADINGS + 1]):
+            words = {_letters_only(str(cell)[:200]) for cell in cells[:MOST_COLUMNS]}
+            if "name" in words and len(words & known) > most:
+                best, most = (reading, place), len(words & known)
+    if best:
+        return best
+    others = [spec.name for key, spec in specs.items() if key not in ("name", "retired")][:4]
+    raise Refusal(
+        f"No row near the top has the heading Name. The headings are {listed(['Name', *others, 'so on'])}."
+    )
+
+
+def _letters_only(heading: str) -> str:
+    return reads_as(heading).translate({ord(gap): None for gap in " _-"})
+
+
+def _at(cells: Sequence[Cell], place: int) -> str:
+    return str(cells[place]) if place < len(cells) else ""
+
+
+def _letters(place: int) -> str:
+    """A column as a spreadsheet names it: 0 is A, and 26 is AA."""
+    return (_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)

@@ -1,0 +1,26 @@
+// The desk's conveniences: ticking a whole list, and sending a form once however often it is clicked.
+const boxes = [...document.querySelectorAll(".action-select")];
+const all = document.getElementById("tick-all");
+const across = document.getElementById("tick-across");
+
+if (all) {
+  all.hidden = false;
+  all.form.addEventListener("change", ({ target }) => {
+    if (target === all || target === across) for (const box of boxes) box.checked = target.checked;
+    const ticked = boxes.filter((box) => box.checked).length;
+    all.checked = ticked === boxes.length;
+    all.indeterminate = ticked > 0 && !all.checked;
+    if (across && !all.checked) across.checked = false;
+    const which = across?.checked ? "all" : ticked ? `the ${ticked} ticked` : "those ticked";
+    document.getElementById("ticked").textContent = `With ${which}:`;
+  });
+}
+
+const PATIENCE = 5000; // After this many milliseconds, a second click is a deliberate retry.
+let sentAt = -Infinity;
+addEventListener("pageshow", () => (sentAt = -Infinity));
+addEventListener("submit", (event) => {
+  if (event.target.method !== "post") return;
+  if (event.timeStamp - sentAt < PATIENCE) event.preventDefault();
+  else sentAt = event.timeStamp;
+});

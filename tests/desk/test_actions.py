@@ -1,0 +1,97 @@
+"""Bulk actions: each asks for a reason, and makes one entry or none."""
+
+import pytest
+from django.db.models import ProtectedError
+from django.urls import reverse
+
+from combat.models import Game
+from tests.desk.pages import (
+    Form,
+    action_form,
+    address,
+    edit_form,
+    key_of,
+    newest,
+    refused,
+    saved,
+    settings_form,
+)
+from tests.factories import GameFactory
+
+
+def test_healing_several_soldiers_is_one_entry_with_its_reason(general, game):
+    saved(edit_form(general, "soldier", "Ada"), health=2)
+    saved(edit_form(general, "soldier", "Droid"), health=1)
+    saved(action_form(general, "soldier", "heal", "Ada", "Bo", "Droid"), reason="A night's rest")
+    assert newest(game).text == "A night's rest"
+    assert [change[1:] for change in newest(game).changes] == [("health", 2, 10), ("health", 1, 4)]
+
+
+def test_the_dead_are_revived_and_the_spent_resupplied(general):
+    saved(edit_form(general, "soldier", "Bo"), health=0, ammo=3)
+    saved(action_form(general, "soldier", "revive", "Bo"))
+    saved(action_form(general, "soldier", "resupply", "Bo"))
+    assert (general.stats("Bo")["Health"], general.stats("Bo")["Ammo"]) == (10, 60)
+
+
+def test_a_combat_is_ended(general, ada, game):
+    ada.say("I target Bo")
+    saved(action_form(general, "soldier", "end_combat", "Bo"))
+    assert "target" not in general.now.state.things[key_of(game, "soldier", "Ada")]
+
+
+def test_an_action_needs_a_reason(general):
+    assert "Give a reason" in refused(action_form(general, "soldier", "retire", "Bo"), reason=" ")
+
+
+def test_soldiers_move_to_an_old_team_or_a_new_one(general, game):
+    saved(action_form(general, "soldier", "move_to_a_team", "Droid"), team=key_of(game, "team", "Red"))
+    saved(action_form(general, "soldier", "move_to_a_team", "Ada", "Bo"), new_team="Green")
+    now = general.now
+    assert [soldier.side_name for soldier in now.state.each(now.ruleset.soldier)] == ["Green", "Green", "Red"]
+
+
+def test_copies_of_an_enemy_are_numbered_and_unhurt(general):
+    saved(edit_form(general, "soldier", "Droid"), health=0)
+    saved(action_form(general, "soldier", "make_copies", "Droid"), copies=2)
+    saved(action_form(general, "soldier", "make_copies", "Droid 2"), copies=1)
+    assert general.now.state.register("soldier").names[3:] == ["Droid 2", "Droid 3", "Droid 4"]
+    assert general.stats("Droid 4") == general.stats("Droid") | {"Health": 4}
+
+
+def test_a_copy_of_a_players_soldier_is_not_theirs(general, game):
+    saved(action_form(general, "soldier", "make_copies", "Bo"), copies=1)
+    assert "owner" not in general.now.state.things[key_of(game, "soldier", "Bo 2")]
+
+
+def test_a_retired_soldier_leaves_the_table_and_can_come_back(general):
+    saved(action_form(general, "soldier", "retire", "Droid"))
+    assert list(general.page("state.json").json()["soldiers"]) == ["Ada", "Bo"]
+    saved(action_form(general, "soldier", "bring_back", "Droid"))
+    assert general.stats("Droid")["Health"] == 4
+
+
+def test_acting_on_every_page_keeps_to_the_filter_and_to_the_game(general, game):
+    other = GameFactory()
+    url = address(game, "soldier") + "&played=players"
+    ticked = {"index": 0, "action": "retire", "select_across": 1, "_selected_action": 0}
+    saved(Form(general.post(url, ticked)))
+    assert general.now.state.register("soldier").names == ["Droid"]
+    assert newest(other).number == 1
+
+
+def test_archived_games_take_no_comment_or_edit_until_they_are_reopened(general, ada, game):
+    other = GameFactory()
+    ticked = {"index": 0, "action": "archive", "_selected_action": [game.id, other.id]}
+    saved(Form(general.post(reverse("admin:combat_game_changelist"), ticked)), reason="The war is over")
+    assert newest(game).text == newest(other).text == "The war is over"
+    assert "archived" in ada.comment("Hello").text
+    assert "archived" in refused(edit_form(general, "soldier", "Bo"), armor=5)
+    saved(action_form(general, "seat", "remove", "bo"))
+    saved(settings_form(general), retired=False)
+    ada.say("Hello")
+
+
+def test_a_game_cannot_be_deleted_by_cascade(game):
+    with pytest.raises(ProtectedError):
+        Game.objects.filter(pk=game.id).delete()

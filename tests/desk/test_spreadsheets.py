@@ -1,0 +1,216 @@
+"""Importing and exporting rosters and armories."""
+
+import csv
+import datetime
+import io
+import zipfile
+
+import pytest
+from openpyxl import Workbook, load_workbook
+
+from combat.rules.ruleset import rulesets
+from combat.selectors.games import current
+from tests.conftest import Browser
+from tests.desk.pages import (
+    Form,
+    action_form,
+    add_form,
+    address,
+    edit_form,
+    newest,
+    refused,
+    saved,
+    upload,
+    words,
+)
+
+CLEAN = 'Name,Team,Health,Holster\nZoë,Green,12,"Rifle, Pistol"\nBo,Blue,7,Pistol\n'
+ROWS = [
+    ["Name", "Team", "Health", "Holster"],
+    ["Zoë", "Green", 12, "Rifle, Pistol"],
+    ["Bo", "Blue", 7, "Pistol"],
+]
+
+
+def workbook(*sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def with_sheet(change, content=None):
+    """A workbook whose sheet's XML has been rewritten."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content or workbook(ROWS))) as old, zipfile.ZipFile(file, "w", 8) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name.endswith("sheet1.xml") else old.read(name))
+    return file.getvalue()
+
+
+def export(user, kind="soldier", extension="csv"):
+    return user.get(f"{address(user.game, kind, 'export')}&format={extension}").content
+
+
+SAVED_AS = {
+    "clean": CLEAN,
+    "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "semicolons": "sep=;\nName;Team;Health;Holster\nZoë;Green;12,0;Rifle, Pistol\nBo;Blue;7,00;Pistol",
+    "tabs in UTF-16": "".join("\t".join(map(str, row)) + "\n" for row in ROWS).encode("utf-16"),
+    "case and spaces": ' NAME , team,health\u00a0,HOLSTER\n Zoë , Green, 12 , "rifle, pistol" \nbo,blue,7,Pistol',
+    "title and empty rows": "Our roster\n\n,,,\n" + CLEAN.replace("\nBo", "\n\n,,,\nBo") + ",,,\n",
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "repeated headings": CLEAN.replace("\nBo", "\nName,Team,Health,Holster\nBo"),
+    "decimals": CLEAN.replace("12", "12.0"),
+    "decomposed accents": CLEAN.replace("ë", "e\u0308"),
+    "xlsx": workbook(ROWS),
+    "xlsx with a title": workbook([["Name"], [], *[[None, *row] for row in ROWS]]),
+    "xlsx after a cover sheet": workbook([["Notes"]], ROWS),
+    "xlsx with a formula": with_sheet(lambda xml: xml.replace(b"<v>12</v>", b"<f>6*2</f><v>12.0</v>")),
+    "xlsx with wrong dimensions": with_sheet(lambda xml: xml.replace(b"A1:D3", b"A1:A1")),
+}
+
+
+@pytest.mark.parametrize("content", SAVED_AS.values(), ids=SAVED_AS)
+def test_a_file_as_people_save_it_imports_as_a_clean_one_does(general, game, content):
+    preview = upload(general, content)
+    assert "1 to add, 1 to change, 0 unchanged" in words(preview)
+    assert general.now.head == game.head
+    saved(Form(preview), reason="Reinforcements")
+    assert (general.now.head, newest(game).text) == (game.head + 1, "Reinforcements")
+    rows = csv.DictReader(io.StringIO(export(general).decode("utf-8-sig")))
+    assert [[row[heading] for heading in ROWS[0]] for row in rows] == [
+        ["Ada", "Red", "10", "Rifle"],
+        ["Bo", "Blue", "7", "Pistol"],
+        ["Droid", "Blue", "4", "Pistol"],
+        ["Zoë", "Green", "12", "Rifle, Pistol"],
+    ]
+
+
+def test_a_windows_encoding_is_asked_for_and_not_guessed(general):
+    assert "Line 2 is not in Unicode" in words(upload(general, CLEAN.encode("cp1252")))
+    assert "Zoë New" in words(upload(general, CLEAN.encode("cp1252"), encoding="cp1252"))
+
+
+WRONG = [
+    ("Name,Helth\nBo,3", "Row 1, column B: No field is called Helth. Did you mean Health"),
+    ("Name,Health,health\nBo,3,4", "Row 1, column C: Column B is already Health."),
+    ("Title\n\nName,Health\nCy,3\n\nBo,ten", "Row 6, column B (Health): Health must be a whole number"),
+    ("Name;Ammo\nBo;1.000", "Row 2, column B (Ammo): Ammo must be a whole number in plain digits"),
+    ("Name,Health\nBo,2.5", "not “2.5”"),
+    ("Name,Health\nBo,3\nBO,4", "Row 3, column A (Name): BO is already in row 2."),
+    ("Name,Health\n,3", "Row 2, column A (Name): Name needs at least one letter"),
+    ("Name,Holster\nBo,Rifel", "column B (Holster): No weapon is called Rifel. Did you mean Rifle?"),
+    ("Name,Holster\nBo,Rifle,Pistol", "Row 2, column C: “Pistol” has no heading above it."),
+    ("Name,Holster\nBo,Rifle; Pistol; Shotgun", "Row 2, column B (Holster): A Holster carries at most 2"),
+    ("Name,Player\nCy,nobody", "Row 2, column B (Player): No account is called nobody."),
+    ('Name,Motto\nBo,"Onward\nCy,Back', "Row 2 has a quotation mark that is never closed"),
+    ("Soldier,Health\nBo,3", "No row near the top has the heading Name."),
+    ("Name,Health", "no rows below them"),
+    ("Name\n" + "".join(f"S{n}\n" for n in range(2001)), "limited to 2,000 rows"),
+    ("Name,Health\n" + "".join(f"S{n},x\n" for n in range(50)), "Reading stopped at 20 mistakes"),
+    ("x" * 1_000_001, "limited to 1,000,000 bytes"),
+    (workbook([["Name", "Health"], ["Bo", "=1+1"]]), "Row 2, column B holds a formula with no result."),
+    (workbook([["Name", "Motto"], ["Bo", "#REF!"]]), "Row 2, column B holds the error #REF!"),
+    (workbook([["Name", "Motto"], ["Bo", datetime.date(2027, 1, 2)]]), "Row 2, column B holds a date"),
+    (workbook(ROWS)[:900], "damaged"),
+    (with_sheet(lambda xml: xml + b" " * 11_000_000), "limited to 10,000,000 bytes once it is unpacked"),
+    (with_sheet(lambda xml: xml.replace(b'row r="3"', b'row r="99999999999"')), "limited to 1,500,000 cells"),
+    (b"\xd0\xcf\x11\xe0", "old or password-protected Excel file"),
+]
+
+
+@pytest.mark.parametrize(("content", "message"), WRONG, ids=[message for _, message in WRONG])
+def test_a_wrong_file_is_refused_with_its_row_column_and_cause(general, game, content, message):
+    assert message in words(upload(general, content))
+    assert general.now.head == game.head
+
+
+def test_all_of_a_files_mistakes_are_listed_at_once(general):
+    page = words(upload(general, "Name,Health,Rank\nCy,3,Private\nDee,x,General\nEd,-1,"))
+    assert all(place in page for place in ("Row 3, column B", "Row 3, column C", "Row 4, column B"))
+
+
+def test_an_empty_cell_leaves_a_number_and_clears_what_can_be_empty(general):
+    page = words(upload(general, "Name,Health,Team\nBo,,"))
+    assert "Bo Team Blue → none Reason" in page
+
+
+def test_an_armory_is_imported(general):
+    saved(Form(upload(general, "name,damage_rating,Max Shots\nRifle,7,3\nCannon,20,1", "weapon")))
+    assert export(general, "weapon").decode().splitlines()[1::3] == ['"Rifle",7,3,2', '"Cannon",20,1,1']
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_an_export_holds_no_formula_and_imports_back_as_no_change(general, extension):
+    awkward = ["=1+1", "+a", "-b", "@c", "'=d", "#N/A", 'e";=f', "007", "1.0", "Name", 'g" , h']
+    saved(add_form(general, "stat"), name="=SUM(A1)", type="text")
+    for text in awkward:
+        saved(add_form(general, "soldier"), name=text, Motto=text, dodge=-5, Kit="Rope, Rope, =Map")
+    saved(action_form(general, "seat", "remove", "bo"))
+    content = export(general, extension=extension)
+    if extension == "csv":
+        rows = csv.reader(io.StringIO(content.decode("utf-8-sig")), quoting=csv.QUOTE_NONNUMERIC)
+        assert not [
+            cell for row in rows for cell in row if isinstance(cell, str) and cell.startswith(tuple("=+-@"))
+        ]
+    else:
+        assert {cell.data_type for row in load_workbook(io.BytesIO(content)).active for cell in row} == {
+            "s",
+            "n",
+        }
+    assert f"0 to add, 0 to change, {3 + len(awkward)} unchanged" in words(upload(general, content))
+
+
+@pytest.mark.parametrize("ruleset", [key for key, each in rulesets().items() if each.weapon])
+def test_every_ready_armory_goes_by_spreadsheet_into_an_empty_game(general, ruleset):
+    for name, armory in (("full", "on"), ("empty", False)):
+        saved(Form(general.get("/admin/combat/game/add/")), name=name, ruleset=ruleset, armory=armory)
+    full, empty = Browser(current("full"), "general"), Browser(current("empty"), "general")
+    saved(Form(upload(empty, export(full, "weapon", "xlsx"), "weapon")))
+    assert export(empty, "weapon") == export(full, "weapon")
+
+
+def test_the_preview_of_an_old_export_names_the_hit_that_it_would_undo(general, ada, dice):
+    old = export(general)
+    dice.load(6, 6, 6, 1, 1, 1, 1, 1)
+    hit = ada.say("I target Bo. Firing Rifle at Bo x3")
+    page = words(upload(general, old))
+    assert f"Health 5 → 10 Overwrites #{hit.number}" in page
+    assert "undoes their hits" in page
+
+
+@pytest.mark.parametrize("file", ["Name,Health\nBo,8", "Name,Health,Armor\nBo,10,3"])
+def test_a_preview_that_has_gone_stale_is_shown_again_and_not_applied(general, game, file):
+    preview = Form(upload(general, file))
+    saved(edit_form(general, "soldier", "Bo"), health=5)
+    again = preview.send(reason="Roster")
+    assert "The game has changed since the preview" in words(again)
+    assert "Health 5 →" in words(again)
+    assert general.stats("Bo")["Health"] == 5
+    assert Form(again).send().status_code == 302
+    assert newest(game).text == "Roster"
+
+
+def test_play_elsewhere_does_not_outdate_a_preview_and_a_second_click_does_nothing(general, ada):
+    preview = Form(upload(general, CLEAN))
+    ada.say("Medals +1")
+    saved(preview)
+    assert "0 to add, 0 to change" in refused(preview)
+
+
+def test_a_file_seats_an_account_only_as_a_player_and_lets_nobody_back_in(general, outsider):
+    preview = upload(general, "Name,Player\nCy,Outsider")
+    assert "Joining as a player: outsider." in words(preview)
+    assert not general.now.is_member(outsider.user)
+    saved(Form(preview))
+    assert general.now.actor(outsider.user)[1:] == (False,)
+    assert general.now.is_member(outsider.user)
+    saved(action_form(general, "seat", "remove", "bo"))
+    assert "bo was removed from this game" in words(upload(general, "Name,Player\nDee,bo"))
