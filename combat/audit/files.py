@@ -18,7 +18,7 @@ def line_of(value: Record) -> bytes:
 
 
 def verified_lines(file: BinaryIO, verifier: Verifier) -> Iterator[Record]:
-    """Each line, once the verifier has passed it. An export's own lines, which have `export`, go unchecked."""
+    """Each line, once the verifier has passed it. An export's own lines, keyed `export`, go unchecked."""
     for position, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), b""), 1):
         if len(line) > LONGEST_LINE:
             raise Fault(verifier.number + 1, f"line {position} is over the limit of {LONGEST_LINE >> 20} MB.")

@@ -1,4 +1,4 @@
-"""Checks a log entry by entry, in memory that does not grow with it. docs/log-format.md specifies each check."""
+"""Checks a log entry by entry, in memory that does not grow with it. docs/log-format.md has each check."""
 
 import re
 import sqlite3

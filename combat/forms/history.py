@@ -1,4 +1,4 @@
-"""The history page's filters."""
+"""The history page's filters, and the choice of a past entry."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -129,3 +129,16 @@ class HistoryFilter(forms.Form):
         # The calendar's very first and last days would overflow in some zones.
         day = min(max(day, date(1970, 1, 2)), date(9000, 1, 1)) + timedelta(days=later)
         return history.first_since(self.game, datetime.combine(day, time(), self.time_zone))
+
+
+class PastForm(forms.Form):
+    """Which entry's table to show, and which to compare it with."""
+
+    def __init__(self, head: int, query: Mapping[str, Any]) -> None:
+        super().__init__(query)
+        message = f"Give an entry's number, from 1 to {head}."
+        errors = dict.fromkeys(("invalid", "min_value", "max_value"), message)
+        for name in ("at", "compare"):
+            self.fields[name] = forms.IntegerField(
+                required=False, min_value=1, max_value=head, error_messages=errors
+            )

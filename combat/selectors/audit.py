@@ -155,9 +155,8 @@ class _Auditor:
         if wrong := marked.items() ^ struck.items():
             raise Mismatch(f"entry {min(number for number, _ in wrong)} is wrongly shown as undone, or not.")
         ruleset = ruleset_of(State(dict(self.verifier.things)))
-        counted = [number for number in struck if number <= closed]
-        for start in range(0, len(counted), CHAPTER):
-            for entry in history.numbered(self.game_id, counted[start : start + CHAPTER]):
+        for page in history.paged(self.game_id, (number for number in struck if number <= closed)):
+            for entry in page:
                 self.tally.score(entry.content, ruleset, -1)
         if history.closed_tally(self.game_id) != (closed, self.tally):
             self._differs("the stored leaderboard or dice counts are not what the log gives.")

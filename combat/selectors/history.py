@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from combat.audit.tags import marks_of
 from combat.audit.tally import Tally
@@ -14,6 +14,7 @@ from combat.models.index import CHAPTER, VOLUME, last_closed, volume_start
 from combat.rules.state import State
 from combat.selectors import log
 from combat.selectors.games import Snapshot
+from combat.selectors.records import PAGE
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,13 @@ class Index:
 def numbered(game_id: int, numbers: Iterable[int]) -> list[Entry]:
     """Oldest first."""
     return list(Entry.objects.filter(game=game_id, number__in=list(numbers)).order_by("number"))
+
+
+def paged(game_id: int, numbers: Iterable[int]) -> Iterator[list[Entry]]:
+    """Any number of entries, a page at a time."""
+    remaining = iter(numbers)
+    while page := list(islice(remaining, PAGE)):
+        yield numbered(game_id, page)
 
 
 def first_since(game: Snapshot, time: datetime) -> int:

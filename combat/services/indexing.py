@@ -1,17 +1,16 @@
 """Keeps the history's index: each complete chapter's state, tags and tally."""
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
+from itertools import chain
 
 from django.db import connection
 
 from combat.audit.tags import marks_of
 from combat.audit.tally import Tally
-from combat.models import Chapter, Mark, Totals
-from combat.models.index import CHAPTER, last_closed, volume_start
+from combat.models import Chapter, Entry, Mark, Totals
+from combat.models.index import last_closed, volume_start
 from combat.rules.ruleset import Ruleset
-from combat.rules.state import Fields
-from combat.selectors import history, log
+from combat.selectors import history
 from combat.selectors.games import Snapshot
 
 _MOST_PARAMETERS = 900
@@ -22,9 +21,8 @@ _SAVE_MARK = """
 """
 
 
-def close_chapter(game: Snapshot, time: datetime) -> None:
-    """Index the chapter that the game's newest entry, of this time, completes."""
-    entries = log.entries_after(game.id, game.head - CHAPTER, game.head)
+def close_chapter(game: Snapshot, entries: Sequence[Entry]) -> None:
+    """Index the entries of the chapter that the game's newest completes."""
     records = [entry.record({}) for entry in entries]
     _, tally = history.closed_tally(game.id)
     for entry, record in zip(entries, records, strict=True):
@@ -33,18 +31,19 @@ def close_chapter(game: Snapshot, time: datetime) -> None:
     marks = marks_of(records, volume)
     for tag, bitmap in _stored_marks(game.id, volume, list(marks)).items():
         marks[tag] |= bitmap
-    save_marks(game.id, volume, marks)
-    save_chapter(game.id, game.head, time, game.state.things)
-    save_tally(game.id, game.head, tally)
+    _save_marks(game.id, volume, marks)
+    state = Chapter.packed(game.state.things)
+    Chapter.objects.create(game_id=game.id, last=game.head, time=entries[-1].time, state=state)
+    _save_tally(game.id, game.head, tally)
 
 
 def rescore(game_id: int, ruleset: Ruleset, numbers: Collection[int]) -> None:
     """Take newly undone entries off the leaderboard, and put back those that an undo has restored."""
     last, tally = history.closed_tally(game_id)
     if counted := [number for number in numbers if number <= last]:
-        for entry in history.numbered(game_id, counted):
+        for entry in chain.from_iterable(history.paged(game_id, counted)):
             tally.score(entry.content, ruleset, -1 if entry.undone_by else 1)
-        save_tally(game_id, last, tally)
+        _save_tally(game_id, last, tally)
 
 
 def unmark(game: Snapshot, tags: Collection[str], numbers: Collection[int]) -> None:
@@ -59,7 +58,7 @@ def unmark(game: Snapshot, tags: Collection[str], numbers: Collection[int]) -> N
         for tag in [tag for tag, left in marks.items() if not left]:
             Mark.objects.filter(game=game.id, volume=volume, tag=tag).delete()
             del marks[tag]
-        save_marks(game.id, volume, marks)
+        _save_marks(game.id, volume, marks)
 
 
 def _stored_marks(game_id: int, volume: int, tags: Sequence[str]) -> dict[str, int]:
@@ -71,16 +70,11 @@ def _stored_marks(game_id: int, volume: int, tags: Sequence[str]) -> dict[str, i
     }
 
 
-def save_marks(game_id: int, volume: int, marks: Mapping[str, int]) -> None:
+def _save_marks(game_id: int, volume: int, marks: Mapping[str, int]) -> None:
+    rows = [(game_id, tag, volume, *Mark.packed(bitmap)) for tag, bitmap in marks.items()]
     with connection.cursor() as cursor:
-        cursor.executemany(
-            _SAVE_MARK, [(game_id, tag, volume, *Mark.packed(bitmap)) for tag, bitmap in marks.items()]
-        )
+        cursor.executemany(_SAVE_MARK, rows)
 
 
-def save_chapter(game_id: int, last: int, time: datetime, things: Mapping[str, Fields]) -> None:
-    Chapter.objects.create(game_id=game_id, last=last, time=time, state=Chapter.packed(things))
-
-
-def save_tally(game_id: int, last: int, tally: Tally) -> None:
+def _save_tally(game_id: int, last: int, tally: Tally) -> None:
     Totals(game_id=game_id, last=last, tally=vars(tally)).save()

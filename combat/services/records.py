@@ -9,6 +9,7 @@ from combat.audit.seeds import commitment
 from combat.audit.verifier import Record
 from combat.models.log import timestamp
 from combat.rules.secrets import new_salt, salted_hash
+from combat.rules.state import Change, State
 from combat.rules.things import Stat
 from combat.rules.turn import Turn
 
@@ -56,16 +57,21 @@ def record_of(
 
 
 def labelled_changes(turn: Turn) -> list[dict[str, Any]]:
-    """The turn's changes. One to a cell of the table also has the soldier's and stat's names at the time."""
-    changes = turn.changes()
+    return labelled(turn.changes(), turn.start, turn)
+
+
+def labelled(changes: Sequence[Change], before: State, after: State) -> list[dict[str, Any]]:
+    """Changes as the log holds them. One to a cell of the table has the soldier's and stat's names too."""
     if not changes:
         return []
-    columns = {stat.field: stat.name for state in (turn.start, turn) for stat in state.each(Stat)}
-    labelled = []
+    columns = {
+        state.things[key]["field"]: state.things[key]["name"]
+        for state in (before, after)
+        for key in state.register(Stat.kind).keys
+    }
+    named = []
     for key, field, old, new in changes:
         stat = columns.get(field) if key.startswith("soldier:") else None
-        soldier = (turn.things[key] or turn.start.things[key])["name"] if stat else None
-        labelled.append(
-            {"soldier": soldier, "stat": stat, "old": old, "new": new, "thing": key, "field": field}
-        )
-    return labelled
+        soldier = (after.things.get(key) or before.things[key])["name"] if stat else None
+        named.append({"soldier": soldier, "stat": stat, "old": old, "new": new, "thing": key, "field": field})
+    return named

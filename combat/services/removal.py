@@ -6,28 +6,33 @@ from combat.audit.tags import word_tags
 from combat.models import Entry, Secret
 from combat.rules.refusals import Refusal
 from combat.rules.undo import REACH
+from combat.selectors.games import Snapshot
 from combat.services import indexing
 from combat.services.writer import Writer
 
 
 def remove_text(writer: Writer, user: User, entry: Entry) -> Entry:
-    """Erase the text, and the sealed or quoted words that came with it, wherever they are published."""
     game = writer.game
     turn = writer.begin(game.actor(user))
     turn.require_moderator("remove a comment's text")
     if not entry.text:
         raise Refusal(f"#{entry.number} has no text to remove.")
-    secrets = Secret.objects.filter(game=game.id, digest__in=entry.content["sealed"], erasable=True)
-    erased = dict(secrets.values_list("digest", "revealed_in"))
+    erased = erase_words(game, entry)
     amends = {entry.number}
     if published := [number for number in erased.values() if number]:
         # An undo can make a secret secret again, so that later entries publish it too.
         amends.update(published, _publishing_again(game.id, set(erased), min(published), game.head))
-    secrets.update(salt="", value=None)
-    indexing.unmark(game, word_tags(entry.text), [entry.number])
-    Entry.objects.filter(pk=entry.pk).update(text=None, text_salt=None, fingerprint="")
     turn.tell("text_removed", entry=entry.number, secrets=sorted(erased), amends=sorted(amends))
     return writer.append(turn, user, "removal")
+
+
+def erase_words(game: Snapshot, entry: Entry) -> dict[str, int | None]:
+    """Erase the text and its sealed or quoted words. Gives each such secret's hash, and what revealed it."""
+    secrets = Secret.objects.filter(game=game.id, digest__in=entry.content["sealed"], erasable=True)
+    secrets.update(salt="", value=None)
+    indexing.unmark(game, word_tags(entry.text or ""), [entry.number])
+    Entry.objects.filter(game=game.id, number=entry.number).update(text=None, text_salt=None, fingerprint="")
+    return dict(secrets.values_list("digest", "revealed_in"))
 
 
 def _publishing_again(game_id: int, digests: set[str], first: int, head: int) -> list[int]:

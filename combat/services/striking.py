@@ -4,6 +4,7 @@ from combat.models import Entry
 from combat.rules.turn import Turn
 from combat.rules.undo import struck_out
 from combat.selectors.log import reversed_by
+from combat.services import indexing
 
 
 def strike(game_id: int, turn: Turn) -> None:
@@ -22,10 +23,14 @@ def strike(game_id: int, turn: Turn) -> None:
         struck = struck_out(
             [(undo.number, reversed_by(undo)) for undo in since] + [(turn.number, event["entries"])]
         )
+        flipped = []
         moved: dict[int | None, list[int]] = {}
         for number, was in entries.filter(number__in=affected).values_list("number", "undone_by"):
             if struck.get(number) != was:
                 moved.setdefault(struck.get(number), []).append(number)
+                if None in (was, struck.get(number)):
+                    flipped.append(number)
         for undone_by, numbers in moved.items():
             entries.filter(number__in=numbers).update(undone_by=undone_by)
+        indexing.rescore(game_id, turn.ruleset, flipped)
         event["amends"] = sorted(number for numbers in moved.values() for number in numbers)

@@ -1,7 +1,7 @@
 """The one writer: it locks a game, and appends an entry and applies its changes in one transaction."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from datetime import datetime
@@ -15,8 +15,9 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
 from combat.audit.seeds import SeededDice, new_seed
-from combat.models import Entry, Game, Head, Seat, Secret
+from combat.models import Entry, Game, Seat, Secret, statements
 from combat.models.index import CHAPTER
+from combat.rules import secrets
 from combat.rules.dice import Dice
 from combat.rules.ruleset import Ruleset
 from combat.rules.secrets import Vault, new_salt
@@ -46,15 +47,14 @@ def write_lock() -> AbstractContextManager[Any]:
 @contextmanager
 def writing(game: int | str) -> Iterator["Writer"]:
     """Lock the game with this id or slug, in a transaction. Raises Head.DoesNotExist if there is none."""
-    which = {"game__slug": game} if isinstance(game, str) else {"game": game}
     with write_lock(), transaction.atomic():
-        heads = Head.objects.select_for_update(of=["self"])
-        yield _writer(heads.values_list("game", "game__slug", "number", "hash", "time", "seed").get(**which))
+        yield _locked(game)
 
 
 @sensitive_variables()
-def _writer(head: tuple[int, str, int, str, datetime, str]) -> "Writer":
-    return Writer(games.at_head(*head[:4]), *head[4:])
+def _locked(game: int | str) -> "Writer":
+    head, seed = statements.lock_head(game)
+    return Writer(games.at_head(*head[:4]), head.time, seed)
 
 
 def begin(
@@ -116,7 +116,7 @@ class Writer:
         """Log the turn that `begin` started, and apply it."""
         game, next_seed = self.game, new_seed()
         if kind == "undo":
-            indexing.rescore(game.id, game.ruleset, strike(game.id, turn) or ())
+            strike(game.id, turn)
         record = record_of(
             turn,
             kind=kind,
@@ -130,20 +130,18 @@ class Writer:
             previous=game.hash,
         )
         entry = Entry.from_record(game.id, record, author=user, fingerprint=fingerprint)
-        entry.save()
+        statements.insert(entry)
         changes = entry.changes
         state = game.state.after(changes)
         tables.store(game.id, game.state, state, dict.fromkeys(change.thing for change in changes))
-        self._store_secrets(turn)
-        Head.objects.filter(game=game.id).update(
-            number=turn.number, hash=entry.hash, time=self.now, seed=next_seed
-        )
+        store_secrets(entry, turn.vault.sealed.values())
+        statements.move_head(game.id, turn.number, entry.hash, self.now, next_seed)
         self._seed = next_seed
         self.game = games.keep(
             replace(self._seated(turn.number), head=turn.number, hash=entry.hash, state=state)
         )
         if turn.number % CHAPTER == 0:
-            indexing.close_chapter(self.game, self.now)
+            indexing.close_chapter(self.game, log.entries_after(game.id, turn.number - CHAPTER, turn.number))
         transaction.on_commit(partial(entry_appended.send, Game, game_id=game.id), robust=True)
         return entry
 
@@ -155,17 +153,6 @@ class Writer:
         act(turn)
         turn.settle()
         return self.append(turn, user, kind, reason) if turn.changes() else None
-
-    def _store_secrets(self, turn: Turn) -> None:
-        game_id, vault = self.game.id, turn.vault
-        if vault.sealed:
-            rows = [
-                Secret(game_id=game_id, sealed_in=turn.number, **s._asdict()) for s in vault.sealed.values()
-            ]
-            Secret.objects.bulk_create(rows)
-        if vault.revealed:
-            opened = Secret.objects.filter(game=game_id, digest__in=vault.revealed, revealed_in=None)
-            opened.update(revealed_in=turn.number)
 
     def _seated(self, number: int) -> Snapshot:
         game = self.game
@@ -180,10 +167,22 @@ class Writer:
         return replace(game, seats=seats, accounts=accounts)
 
 
-def reseed(game: Game) -> Entry:
+def store_secrets(entry: Entry, sealed: Collection[secrets.Secret]) -> None:
+    """Keep the secrets that an entry seals, and note those that it reveals."""
+    if sealed:
+        rows = [Secret(game_id=entry.game_id, sealed_in=entry.number, **each._asdict()) for each in sealed]
+        Secret.objects.bulk_create(rows)
+    if revealed := entry.content["revealed"]:
+        opened = Secret.objects.filter(game=entry.game_id, digest__in=revealed, revealed_in=None)
+        opened.update(revealed_in=entry.number)
+
+
+def reseed(game: Game, act: Callable[[Writer, Turn], object] = lambda writer, turn: None) -> Entry:
     """Drop the waiting seed, which may have been revealed since a copy of the game was made."""
     with writing(game.pk) as writer:
         writer.abandon_seed()
         turn = writer.begin(SITE)
         turn.tell("reseeded")
+        act(writer, turn)
+        turn.settle()
         return writer.append(turn, None, "reseed")

@@ -70,9 +70,8 @@ class Command(BaseCommand):
 
     def _report(self, verifier: Verifier) -> None:
         say = self.stdout.write
-        say(
-            f"Verified {counted(verifier.number, 'entry', 'entries')} and {counted(verifier.dice, 'die', 'dice')}."
-        )
+        entries = counted(verifier.number, "entry", "entries")
+        say(f"Verified {entries} and {counted(verifier.dice, 'die', 'dice')}.")
         if verifier.removals:
             say(f"Moderators removed the text of {counted(verifier.removals, 'comment')}, on the record.")
         if verifier.reseeds:

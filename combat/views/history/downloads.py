@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from django.contrib.auth import get_user
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -51,8 +51,7 @@ def filtered(request: HttpRequest, slug: str, suffix: str) -> HttpResponseBase:
     form = HistoryFilter(game, request.GET)
     if not form.is_valid():
         return _refuse("\n".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
-    numbers = iter(form.matches())
-    pages = iter(lambda: history.numbered(game.id, islice(numbers, records.PAGE)), [])
+    pages = history.paged(game.id, form.matches())
     name = f"{slug}-history.{suffix}"
     if suffix == "jsonl":
         return _download(_chunks(request, game, pages, _json_lines), _JSON_LINES, name)

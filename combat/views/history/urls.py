@@ -2,9 +2,10 @@
 
 from django.urls import path, re_path
 
-from combat.views.history import downloads, entry, finding
+from combat.views.history import courses, downloads, entry, finding, past, statistics
 
 _ENTRY = r"^entries/(?P<number>[0-9]{1,9})/"
+_THING = r"(?P<number>[0-9]{1,9}\.[0-9]{1,9})"
 
 urlpatterns = [
     path("history/", finding.history, name="history"),
@@ -12,4 +13,8 @@ urlpatterns = [
     path("log.jsonl", downloads.log, name="log"),
     re_path(_ENTRY + "$", entry.entry, name="entry"),
     re_path(_ENTRY + "remove/$", entry.remove_text, name="remove_text"),
+    path("table/", past.table, name="past_table"),
+    path("statistics/", statistics.statistics, name="statistics"),
+    re_path(rf"^combats/{_THING}/$", courses.combat, name="combat"),
+    re_path(rf"^soldiers/{_THING}/chart/$", courses.soldier, name="soldier_chart"),
 ]

@@ -1,0 +1,73 @@
+"""`gndt importgame FILE`."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from jinja2 import UndefinedError
+
+from combat.audit.verifier import Fault
+from combat.management.progress import Progress
+from combat.models import Entry
+from combat.rules.refusals import Refusal, counted, listed
+from combat.rules.things import MODERATOR, Actor, Seat, Soldier
+from combat.selectors.games import Snapshot
+from combat.services.importing import EmptySeat, import_game
+from combat.services.members import INVITATION_LASTS
+from combat.views.changes import change_lines
+from combat.views.entries import shown
+from combat.views.jinja import macro
+from combat.views.table import Table
+
+
+class Command(BaseCommand):
+    help = "Verifies a file from exportgame and adds its game. Prints a link that gives away each empty seat."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--slug", help="The game's slug here, if its own is taken.")
+
+    def handle(self, file: Path, slug: str | None, **options: Any) -> None:
+        progress = Progress(self.stderr, "Importing")
+        try:
+            size = file.stat().st_size
+            with file.open("rb") as source:
+                game, seats = import_game(source, slug, _draw, lambda: progress(size and source.tell(), size))
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+        except (Fault, Refusal) as refusal:
+            way_out = " Give it with --slug." if getattr(refusal, "field", None) == "slug" else ""
+            raise CommandError(f"{file}: {refusal}{way_out} Nothing was imported.") from None
+        self.stdout.write(f"Imported {game.name} at {game.url}")
+        if seats:
+            self.stdout.write(
+                "Every seat is empty. Put this site's address before each link, and send it to the right "
+                f"person: it seats whoever opens it first, within {counted(INVITATION_LASTS.days, 'day')}."
+            )
+        for empty in seats:
+            self.stdout.write(f"  {empty.invitation.get_absolute_url()}  {_described(game, empty)}")
+
+
+def _described(game: Snapshot, empty: EmptySeat) -> str:
+    soldiers = listed(Soldier.owned_by(game.state, Actor(empty.seat.key)))
+    words = f"{empty.seat.role}{soldiers and ' of '}{soldiers}"
+    words += f", last posted as {empty.held_by}" if empty.held_by else ""
+    return "".join(filter(str.isprintable, words))
+
+
+def _draw(game: Snapshot, entries: Sequence[Entry]) -> None:
+    """Draw these entries as the site will, or with none, the table and what each member is asked for."""
+    try:
+        for each in shown(game, entries, explained=True):
+            macro("log/entry.html", "entry")(each)
+            list(change_lines(game, each.entry.content["changes"]))
+        if not entries:
+            table = Table(game)
+            macro("game/table.html", "stats_table")(table)
+            table.board()
+            for seat in game.state.each(Seat):
+                game.ruleset.waiting(game.state, Actor(seat.key, seat.role == MODERATOR))
+    except UndefinedError as error:
+        raise LookupError from error

@@ -1,0 +1,25 @@
+"""A whole game as the lines of an export: its log, and what its secrets stand for."""
+
+from collections.abc import Callable, Iterator
+
+from combat.audit.files import EXPORT_FORMAT
+from combat.audit.verifier import Record
+from combat.models import Secret
+from combat.selectors import records
+from combat.selectors.games import Snapshot
+
+
+def export_lines(game: Snapshot, progress: Callable[[int, int], None]) -> Iterator[Record]:
+    """Each secret comes just before the entry that seals it. The waiting seed is left out."""
+    yield {"export": "start", "format": EXPORT_FORMAT, "slug": game.slug}
+    last = 0
+    for page in records.pages(game.id, 0, game.head):
+        digests = [digest for entry in page for digest in entry.content["sealed"]]
+        secrets = {row.digest: row for row in Secret.objects.filter(game=game.id, digest__in=digests)}
+        for record in records.records(game.id, page):
+            for digest in record["sealed"]:
+                yield {"export": "secret", **secrets[digest].plain()._asdict()}
+            yield record
+            last = record["number"]
+        progress(last, game.head)
+    yield {"export": "end", "entries": last}

@@ -1,0 +1,66 @@
+"""Writes entries that were played elsewhere, a chapter at a time, with all that is derived from them."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from django.views.decorators.debug import sensitive_variables
+
+from combat.audit.seeds import new_seed
+from combat.audit.verifier import Record
+from combat.models import Entry, statements
+from combat.models.index import CHAPTER, last_closed
+from combat.rules import secrets
+from combat.rules.undo import struck_out
+from combat.selectors import log
+from combat.selectors.games import Snapshot
+from combat.services import indexing, tables
+from combat.services.writer import store_secrets
+
+
+class Copier:
+    """Use it inside the transaction that locks or makes the game. `game` is as far as it has written."""
+
+    def __init__(self, game: Snapshot) -> None:
+        self.game = game
+        self._stored = game.state
+        self._chapter = log.entries_after(game.id, last_closed(game.head), game.head)
+        self._waiting: list[Entry] = []
+        self._secrets: dict[int, Collection[secrets.Secret]] = {}
+        self._undos: list[tuple[int, list[int]]] = []
+
+    def add(self, record: Record, sealed: Collection[secrets.Secret], author_id: int | None = None) -> None:
+        """Take the next entry, and the secrets that it seals."""
+        entry = Entry.from_record(self.game.id, record, author_id=author_id)
+        self._waiting.append(entry)
+        self._secrets[entry.number] = sealed
+        if entry.kind == "undo":
+            self._undos.append((entry.number, log.reversed_by(entry)))
+        if entry.number % CHAPTER == 0:
+            self._write()
+            indexing.close_chapter(self.game, self._chapter)
+            self._chapter = []
+
+    @sensitive_variables()
+    def finish(self, seed: str | None = None) -> Snapshot:
+        """Bring the tables up to date. Without the seed that the last entry promised, reseed next."""
+        if self._waiting:
+            self._write()
+        game = self.game
+        tables.store(game.id, self._stored, game.state, {**self._stored.things, **game.state.things})
+        statements.move_head(game.id, game.head, game.hash, self._time, seed or new_seed())
+        struck = struck_out(self._undos)
+        for number, undone_by in struck.items():
+            Entry.objects.filter(game=game.id, number=number).update(undone_by=undone_by)
+        indexing.rescore(game.id, game.ruleset, struck)
+        return game
+
+    def _write(self) -> None:
+        entries, game = self._waiting, self.game
+        Entry.objects.bulk_create(entries)
+        for entry in entries:
+            store_secrets(entry, self._secrets.pop(entry.number))
+        state = game.state.after(change for entry in entries for change in entry.changes)
+        self.game = replace(game, head=entries[-1].number, hash=entries[-1].hash, state=state)
+        self._time = entries[-1].time
+        self._chapter += entries
+        self._waiting = []

@@ -1,0 +1,97 @@
+"""Brings an exported game to this site, whole or not at all, with every seat empty."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from typing import BinaryIO, NamedTuple
+
+from django.db import DataError, IntegrityError, transaction
+from django.utils import timezone
+
+from combat import models
+from combat.audit.exports import Export, distrusting
+from combat.audit.seeds import SeededDice
+from combat.audit.shapes import require
+from combat.audit.verifier import Verifier
+from combat.rules.editing import check_whole
+from combat.rules.refusals import Refusal
+from combat.rules.things import Seat
+from combat.rules.turn import Turn
+from combat.selectors import games, history, records
+from combat.selectors.games import Snapshot
+from combat.services import members, removal
+from combat.services.copying import Copier
+from combat.services.founding import empty_game
+from combat.services.writer import SITE, Writer, begin, reseed, write_lock
+
+CLOCKS_DIFFER = timedelta(hours=1)
+
+
+class EmptySeat(NamedTuple):
+    """`held_by` is the name under which the seat last posted on the other site, if it did."""
+
+    seat: Seat
+    held_by: str | None
+    invitation: models.Invitation
+
+
+def import_game(
+    file: BinaryIO,
+    slug: str | None,
+    try_out: Callable[[Snapshot, Sequence[models.Entry]], object],
+    progress: Callable[[], None],
+) -> tuple[Snapshot, list[EmptySeat]]:
+    """`try_out` gets each page of entries, and last an empty one, and fails if the site cannot show them."""
+    try:
+        with Verifier() as verifier, write_lock(), transaction.atomic():
+            export = Export(file, verifier)
+            game, authors = _copy(export, Copier(empty_game(slug or export.slug)), progress)
+            with distrusting("The game's last state"):
+                _check_state(game)
+                reseed(models.Game(pk=game.id), _empty_seats)
+            game = games.current(game.id)
+            for page in records.pages(game.id, 0, game.head):
+                with distrusting(f"An entry from {page[0].number} to {page[-1].number}"):
+                    try_out(game, page)
+            with distrusting("The game's last state"):
+                try_out(game, [])
+            seats = game.state.each(Seat)
+            return game, [EmptySeat(s, authors.get(s.key), members.invite(game.id, s.key)) for s in seats]
+    except (IntegrityError, DataError) as error:
+        raise Refusal("The game cannot be imported: it holds names or values that no game can.") from error
+
+
+def _copy(export: Export, copier: Copier, progress: Callable[[], None]) -> tuple[Snapshot, dict[str, str]]:
+    authors, removed = {}, []
+    latest = timezone.now() + CLOCKS_DIFFER
+    for record, secrets in export:
+        with distrusting(f"Entry {record['number']}"):
+            require(record["kind"] in models.Entry.KINDS, "Its kind")
+            # Times never run backwards, so one in the future would stop the game's clock until then.
+            if datetime.fromisoformat(record["time"]) > latest:
+                raise Refusal("It is dated in the future. Check both machines' clocks.")
+            copier.add(record, secrets)
+            removed += [int(event["entry"]) for event in record["events"] if event["kind"] == "text_removed"]
+        authors[record["seat"]] = record["author"]
+        progress()
+    with distrusting("The game's last state"):
+        game = copier.finish()
+    # A text that was removed while the export was being written is still in the file.
+    for page in history.paged(game.id, removed):
+        for entry in page:
+            removal.erase_words(game, entry)
+    return game, authors
+
+
+def _check_state(game: Snapshot) -> None:
+    scratch = begin(game, SITE, SeededDice("", ""), today=timezone.now())
+    for key in game.state.things:
+        thing = game.ruleset.thing(game.state, key)
+        for field, spec in thing.specs(game.state).items() if thing.active else ():
+            require(field in thing.fields or not spec.required, f"The {spec.name} of {key}")
+        check_whole(scratch, key)
+    require(games.stored_state(game.id).things == game.state.things, "The table")
+
+
+def _empty_seats(writer: Writer, turn: Turn) -> None:
+    for key in [key for key in turn.things if key.startswith("seat:")]:
+        members.hand_over(writer, turn, key, None)

@@ -1,0 +1,115 @@
+"""The course of a combat, round by round, and of a soldier's stats."""
+
+from itertools import islice
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from combat.audit.tags import stat_tag
+from combat.rules.state import kind_of
+from combat.rules.things import Stat
+from combat.selectors import history
+from combat.selectors.courses import MOST_POINTS, courses
+from combat.selectors.games import Snapshot
+from combat.views.access import readable, whole_number
+from combat.views.charts import LineChart, Series
+from combat.views.entries import shown
+from combat.views.throttle import costly
+
+ENTRIES_SHOWN = 50
+MOST_CHARTS = 8
+MOST_SERIES = 6
+
+
+def _chart(stat: Stat, series: list[Series]) -> LineChart:
+    return LineChart(stat.name, series, "Entry", x_format="#{:,.0f}".format, steps=True)
+
+
+def _numeric(game: Snapshot) -> list[Stat]:
+    return [stat for stat in game.state.each(Stat) if stat.type == "number"]
+
+
+@require_safe
+@never_cache
+@costly
+def soldier(request: HttpRequest, slug: str, number: str) -> HttpResponse:
+    game, key = readable(request, slug), f"soldier:{number}"
+    if key not in game.state.things:
+        raise Http404
+    last = min(whole_number(request.GET.get("to")) or game.head, game.head)
+    first = min(whole_number(request.GET.get("from")) or 1, last)
+    index = history.Index(game)
+    # The entry that made the soldier gave every stat its first value, which is no change.
+    made = int(number.partition(".")[0])
+    columns = {stat_tag(stat.field, key): stat for stat in _numeric(game)}
+    changes = index.each(columns, max(first, made + 1), last)
+    stats = [stat for tag, stat in columns.items() if changes[tag]]
+    skipped = whole_number(request.GET.get("skip")) or 0
+    drawn = stats[skipped : skipped + MOST_CHARTS]
+    values, sampled = courses(game, index, [(key, stat.field) for stat in drawn], first, last)
+    whom = game.ruleset.soldier(game.state, key)
+    charts = {
+        stat.field: _chart(stat, [Series(stat.name, list(points.items()))])
+        for stat in drawn
+        if (points := values[key, stat.field])
+    }
+    context = {
+        "game": game,
+        "soldier": whom,
+        "first": first,
+        "last": last,
+        "charts": charts,
+        "steady": [stat.name for tag, stat in columns.items() if not changes[tag]],
+        "more": skipped + MOST_CHARTS if len(stats) > skipped + MOST_CHARTS else None,
+        "sampled": MOST_POINTS if sampled else None,
+    }
+    return render(request, "history/soldier.html", context)
+
+
+@require_safe
+@never_cache
+@costly
+def combat(request: HttpRequest, slug: str, number: str) -> HttpResponse:
+    game, key = readable(request, slug), f"combat:{number}"
+    index = history.Index(game)
+    matches = index.all([key], 1, game.head)
+    if not matches:
+        raise Http404
+    first, last = next(iter(matches)), next(reversed(matches))
+    remaining = matches.between((whole_number(request.GET.get("after")) or 0) + 1, last)
+    entries = history.numbered(game.id, islice(remaining, ENTRIES_SHOWN))
+    events = [event for entry in entries for event in entry.content["events"] if key in event["about"]]
+    # An undo's event names everybody in all that it reverses, whatever their combat.
+    about = (thing for event in events if event["kind"] != "undone" for thing in event["about"])
+    soldiers = [thing for thing in dict.fromkeys(about) if kind_of(thing) == "soldier"]
+    changed = {(change.thing, change.field) for entry in entries for change in entry.changes}
+    drawn = {stat: [s for s in soldiers if (s, stat.field) in changed] for stat in _numeric(game)}
+    # Those whom the combat left alone are drawn too, where there is room.
+    drawn = {
+        stat: list(dict.fromkeys(moved + soldiers))[:MOST_SERIES] for stat, moved in drawn.items() if moved
+    }
+    drawn = dict(islice(drawn.items(), MOST_CHARTS // 2))
+    cells = [(each, stat.field) for stat, some in drawn.items() for each in some]
+    values, sampled = courses(game, index, cells, first, last)
+    charts = [
+        _chart(
+            stat,
+            [Series(game.name_of(s), list(values[s, stat.field].items())) for s in soldiers if s in some],
+        )
+        for stat, some in drawn.items()
+    ]
+    context = {
+        "game": game,
+        "number": number,
+        "soldiers": soldiers,
+        "first": first,
+        "last": last,
+        "count": len(matches),
+        "entries": shown(game, entries, explained=True),
+        "charts": charts,
+        "sampled": MOST_POINTS if sampled else None,
+        "crowded": MOST_SERIES if len(soldiers) > MOST_SERIES else None,
+    }
+    return render(request, "history/combat.html", context)

@@ -1,0 +1,169 @@
+"""Long Skirmish games for the benchmarks: played by the real rules from a seed, and written in bulk.
+
+The seed fixes the play and the dice. Salts are fresh each time, so the hashes differ.
+"""
+
+import random
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from combat import models
+from combat.audit.seeds import SeededDice
+from combat.comments import reader, referee
+from combat.rules.editing import make
+from combat.rules.game_file import GameFile
+from combat.rules.things import MODERATOR, PLAYER, Actor, Seat
+from combat.rules.turn import Turn
+from combat.selectors import games, log
+from combat.services.copying import Copier
+from combat.services.founding import empty_game
+from combat.services.records import record_of
+from combat.services.writer import SITE, write_lock
+
+WORDS = """the mill bridge north south hold cover reload dawn smoke flank wait river tower again careful
+    who left right under over behind quiet move sniper medic orders lost found ammo tired lucky""".split()  # noqa: SIM905
+WEAPONS = [
+    {"name": "Rifle", "damage_rating": 6, "max_shots": 3, "ammo_per_shot": 2},
+    {"name": "Pistol", "damage_rating": 4, "max_shots": 4, "ammo_per_shot": 1},
+    {"name": "Shotgun", "damage_rating": 8, "max_shots": 1, "ammo_per_shot": 4},
+]
+GENERAL = "general"
+
+
+def game_file(slug, soldiers):
+    """Soldier1 is played by player1, and so on. Odd numbers are Red and even ones Blue."""
+    return {
+        "name": f"The Long War of {soldiers}",
+        "slug": slug,
+        "ruleset": "skirmish",
+        "moderators": [GENERAL],
+        "stats": [
+            {"name": "Health", "default": 30},
+            {"name": "Ammo", "default": 200},
+            {"name": "Medals", "edited_by": "players"},
+        ],
+        "weapons": WEAPONS,
+        "soldiers": [
+            {
+                "name": f"Soldier{n}",
+                "player": f"player{n}",
+                "team": "Red" if n % 2 else "Blue",
+                "holster": ["Rifle", WEAPONS[1 + n // 2 % 2]["name"]],
+                "stats": {"Accuracy": 58, "Dodge": 60, "Armor": n % 3},
+            }
+            for n in range(1, soldiers + 1)
+        ],
+    }
+
+
+def make_history(slug, entries, soldiers=30, seed=1):
+    """Store a game of this many entries, spread over the past year, with accounts. Gives its Snapshot."""
+    with write_lock(), transaction.atomic():
+        war = _War(GameFile(game_file(slug, soldiers)), entries, random.Random(seed))
+        while war.number < entries:
+            war.go_on()
+        game = war.copier.finish(war.seed)
+        for name, seat in war.seats.items():
+            models.Seat.objects.filter(game=game.id, key=seat).update(user=war.users[name], last_read=entries)
+    return games.current(game.id)
+
+
+class _War:
+    def __init__(self, file, entries, chance):
+        self.chance, self.ruleset, self.entries = chance, file.ruleset, entries
+        self.copier = Copier(empty_game(file.slug))
+        self.state, self.hash = self.copier.game.state, self.copier.game.hash
+        self.number, self.seed, self.last = 0, None, None
+        self.end = timezone.now().replace(microsecond=0)
+        self.users, self.seats, self.readings = {}, {}, {}
+        turn = self._begin(SITE)
+        file.set_up(turn, lambda name: self._seat(turn, name, PLAYER))
+        self._seat(turn, GENERAL, MODERATOR)
+        self._keep(turn, None, "setup", "", ())
+        self.players = {seat: name for name, seat in self.seats.items()}
+        self.keys = self.state.register("soldier").keys
+
+    def go_on(self):
+        name, text = self._next_comment()
+        turn = self._begin(Actor(self.seats[name], name == GENERAL))
+        # Names never change here, so an order that has been read once reads the same again.
+        clauses = self.readings.get(text) or reader.read(text, self.state)
+        if text.startswith(("Firing", "I ", "Set")):
+            self.readings[text] = clauses
+        played = referee.play(clauses, text, turn)
+        assert all(event["kind"] != "skipped" for event in turn.events), turn.events
+        self._keep(turn, name, played.kind, played.text, played.reading)
+
+    def _next_comment(self):
+        chance, luck = self.chance, self.chance.random()
+        soldier = self._anyone()
+        player = self.players[soldier.owner]
+        if luck < 0.002 and self.last["kind"] == "play":
+            return GENERAL, f"Undo {self.number}"
+        if luck < 0.15:
+            rare = f" codeword{chance.randrange(5000)}" if luck < 0.02 else ""
+            return player, " ".join(chance.choices(WORDS, k=chance.randint(2, 14))) + rare
+        if luck < 0.2:
+            return player, f"For luck: {chance.choice(['DICE20', '2DICE6', 'DICE100', 'dice=4d6kh3+2'])}"
+        if luck < 0.201:
+            return player, "Which way? {north, south, the river}"
+        if luck < 0.22:
+            return player, f"{self._anyone()}'s Medals +1"
+        if soldier.dead:
+            return GENERAL, f"{soldier}'s Health +30"
+        if soldier.ammo < 10:
+            return GENERAL, f"{soldier}'s Ammo +200"
+        if soldier.may_set_stats:
+            accuracy = chance.randint(54, 62)
+            return player, f"Set Accuracy {accuracy} Dodge {119 - accuracy}"
+        if soldier.target and luck > 0.9:
+            return player, "I withdraw"
+        enemy = soldier.defender if soldier.target else self._anyone()
+        if enemy.dead:
+            return GENERAL, f"{enemy}'s Health +30"
+        if enemy.side == soldier.side:
+            return self._next_comment()
+        weapon = chance.choice(soldier.weapons)
+        fire = f"Firing {weapon} at {enemy} x{chance.randint(1, weapon.max_shots)}"
+        return player, fire if soldier.target else f"I target {enemy}. {fire}"
+
+    def _anyone(self):
+        return self.ruleset.soldier(self.state, self.chance.choice(self.keys))
+
+    def _seat(self, turn, name, role):
+        self.users[name] = (User.objects.filter(username=name).first() or User.objects.create_user(name)).pk
+        self.seats[name] = make(turn, Seat, {"role": role}, records={"taken": True}).key
+        return self.seats[name]
+
+    def _begin(self, actor):
+        self.token = self.chance.randbytes(16).hex()
+        dice = SeededDice(self.seed or "", self.token)
+        return Turn(self.state, self.ruleset, actor, dice, number=self.number + 1, past=self._past)
+
+    def _past(self, first):
+        return [log.as_past(models.Entry.from_record(0, self.last))]
+
+    def _keep(self, turn, author, kind, text, reading):
+        if kind == "undo":
+            turn.events[0]["amends"] = [self.number]
+        next_seed = self.chance.randbytes(32).hex()
+        time = self.end - timedelta(seconds=365 * 86400 * (self.entries - turn.number) // self.entries)
+        self.last = record_of(
+            turn,
+            kind=kind,
+            time=time,
+            author=author,
+            text=text,
+            reading=reading,
+            token=self.token,
+            seed=self.seed,
+            next_seed=next_seed,
+            previous=self.hash,
+        )
+        self.copier.add(self.last, turn.vault.sealed.values(), self.users.get(author))
+        changes = ((c["thing"], c["field"], c["old"], c["new"]) for c in self.last["changes"])
+        self.state = self.state.after(changes)
+        self.number, self.hash, self.seed = turn.number, self.last["hash"], next_seed
