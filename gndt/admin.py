@@ -13,16 +13,18 @@ from django.utils.html import format_html
 from django.views.decorators.csrf import csrf_protect
 
 from combat.services.accounts import delete_account
+from gndt.accounts.forms import SignInForm
 from gndt.accounts.passwords import reset_path
 
 admin.site.unregister([User, Group])
+admin.site.login_form = SignInForm
 
 
 @admin.register(User)
 class AccountAdmin(auth.UserAdmin):  # type: ignore[type-arg]
     fieldsets = [
         (None, {"fields": ["username", "password", "email"]}),
-        ("Standing", {"fields": ["is_active", "is_staff", "is_superuser", "last_login", "date_joined"]}),
+        ("Standing", {"fields": ["is_active", "is_superuser", "last_login", "date_joined"]}),
     ]
     list_display = ["username", "email", "is_active", "is_superuser", "last_login"]
     list_filter = ["is_active", "is_superuser"]

@@ -87,7 +87,7 @@ if DEBUG and _https:
 INSTALLED_APPS = [
     "combat",
     "gndt",
-    "django.contrib.admin",
+    "combat.admin.apps.DeskConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
