@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from axes.models import AccessFailureLog, AccessLog
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth import admin as auth
@@ -16,7 +17,8 @@ from combat.services.accounts import delete_account
 from gndt.accounts.forms import SignInForm
 from gndt.accounts.passwords import reset_path
 
-admin.site.unregister([User, Group])
+# Roles are seats in games, and django-axes is set to keep no logs but its current lockouts.
+admin.site.unregister([User, Group, AccessLog, AccessFailureLog])
 admin.site.login_form = SignInForm
 
 

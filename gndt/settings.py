@@ -86,7 +86,6 @@ if DEBUG and _https:
 
 INSTALLED_APPS = [
     "combat",
-    "gndt",
     "combat.admin.apps.DeskConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -95,6 +94,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django_htmx",
     "axes",
+    "gndt",  # Last, because its admin replaces pages that the apps above register.
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
