@@ -47,7 +47,9 @@ class LabForm(forms.Form):
     as_now = forms.BooleanField(
         label="Start as they stand now", required=False, help_text="Otherwise everyone starts fresh."
     )
-    builds = forms.BooleanField(label="Also try every split of stats", required=False, initial=True)
+    builds = forms.BooleanField(
+        label="Also chart splits of stats", required=False, initial=True, help_text="This plays more fights."
+    )
 
     def __init__(self, data: QueryDict | None, game: Snapshot) -> None:
         super().__init__(data)

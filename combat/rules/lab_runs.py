@@ -32,7 +32,7 @@ class Run:
 
     @cached_property
     def fights_a_pairing(self) -> int:
-        return min(max(self.fights // 50, 100), 500)
+        return min(max(self.fights // 20, 100), 1000)
 
     @property
     def planned(self) -> int:

@@ -26,7 +26,7 @@ class SetStats(Order):
     @classmethod
     def read(cls, cursor: Cursor) -> Self | None:
         stat = r"(?:my )?(?P<{0}>accuracy|dodge) ?(?:=|:|to)? ?(?P<{0}_to>" + NUMBER + r"(?:\.[0-9]+)?)"
-        found = cursor.take("set", stat.format("a"), "(?:, ?)?(?:and)?", f"(?:{stat.format('b')})?", END)
+        found = cursor.take("set[,:]?", stat.format("a"), "(?:, ?)?(?:and)?", f"(?:{stat.format('b')})?", END)
         if not found:
             return None
         if {found["a"], found.get("b")} != {"accuracy", "dodge"}:
@@ -70,7 +70,8 @@ class Carry(Order):
         weapons: list[str] = []
         more = cursor.take("carry")
         while more:
-            found = cursor.take(WEAPON, rf"(?=(?:{joiner}) ?\S)|{END}")
+            weapon = (WEAPON, rf"(?=(?:{joiner}) ?\S)|{END}")
+            found = cursor.take(*weapon) or cursor.take("my|the", *weapon)
             if not found:
                 word = cursor.sees(rf"(?P<word>[^.!?;,\n]{{3,45}}?)(?= ?(?:{joiner})|{END})")
                 armory = cursor.state.register("weapon").names
@@ -134,7 +135,7 @@ class Fire(Order):
         counts = [found.number("shots")] if "shots" in found else []
         sides = None
         while not cursor.take(END):
-            cursor.take("[,:()-]")
+            cursor.take("[,:()]|-(?![0-9])")
             if count := cursor.take(r"x ?(?P<n>[0-9]+)") or cursor.take(r"(?P<n>[0-9]+) ?(?:shots?|x)"):
                 counts.append(count.number("n"))
             elif sides is None and (pool := dice_at(cursor)):
