@@ -32,7 +32,10 @@ class MemberPages(ThingPages):
     kind = "seat"
     noun = "member"
     title = "Members"
-    guide = "A moderator can use this admin for this game. A removed player's soldiers obey the moderators."
+    guide = (
+        "A moderator can use this admin for this game; when one leaves, all open invitations are withdrawn. "
+        "A removed player's soldiers obey the moderators."
+    )
     thing_form = MemberForm
     list_select_related = ["user"]
 

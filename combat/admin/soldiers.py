@@ -10,6 +10,7 @@ from combat.admin.columns import choice_filter
 from combat.admin.pages import game_of
 from combat.admin.spreadsheets import SheetPages
 from combat.forms.desk.actions import BulkForm, CopiesForm, TeamForm, doing
+from combat.forms.desk.edits import SoldierForm
 from combat.rules.fields import Reference, References, Spec
 from combat.rules.things import Soldier, Team, Thing
 from combat.selectors.games import Snapshot
@@ -22,6 +23,7 @@ class SoldierPages(SheetPages):
     kind = noun = "soldier"
     title = "Soldiers"
     sheet = "roster"
+    thing_form = SoldierForm
     guide = "Open a soldier to edit their stats, or tick several to act on them all."
 
     def standing(self, thing: Thing) -> str:

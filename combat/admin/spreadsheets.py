@@ -63,7 +63,7 @@ class SheetPages(ThingPages):
         return self.step(request, "desk/upload.html", form, mistakes=mistakes, headings=headings)
 
     def review(self, request: HttpRequest, table: Table, form: ConfirmForm) -> HttpResponse:
-        """Import the table if that is confirmed and still does what was shown. Otherwise show what it does."""
+        """Import the table if that is confirmed and still does what was shown, or else preview it."""
         game = game_of(request)
         with moderating(game.id, cast(User, request.user)) as moderator:
             if form.is_valid():

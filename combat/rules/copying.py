@@ -40,6 +40,8 @@ def copy_game(turn: Turn, source: State, settings: Fields, seat_for: Callable[[s
                 value = keys.get(value)
             elif isinstance(spec, References):
                 value = [keys[key] for key in value]
+            elif isinstance(thing, Soldier) and not spec.column:
+                value = spec.show(value, source)  # By name, as it may cite a stat whose key is new.
             values[keys.get(field, field)] = value
         return values
 

@@ -88,7 +88,7 @@ class Moderator(NamedTuple):
 
 @contextmanager
 def moderating(game_id: int, user: User) -> Iterator[Moderator]:
-    """Lock a game for one of its moderators. The right is checked under the lock, as it may just have gone."""
+    """Lock a game for its moderator. The right is checked under the lock, as it may just have gone."""
     with writing(game_id) as writer:
         if not writer.game.actor(user).moderator:
             raise PermissionDenied("You no longer moderate this game.")

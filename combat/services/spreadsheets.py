@@ -1,4 +1,4 @@
-"""Imports a roster or an armory: first a preview, then one entry that does exactly what the preview showed."""
+"""Imports a roster or an armory: a preview, then one entry that does exactly what it showed."""
 
 import hashlib
 from typing import NamedTuple

@@ -68,7 +68,8 @@ def readings(content: bytes, encoding: str = UNICODE) -> list[Reading]:
 
 def _split(text: str, delimiter: str) -> Reading:
     rows: Rows = []
-    number, cells = 0, []
+    number = 0
+    cells: list[str] = []
     # The strict reader would refuse a space after a closing quote. The lenient one lets a quote that
     # never closes swallow the rest of the file, which then includes the empty line added here.
     lines = [*io.StringIO(text, newline=""), "\n"]

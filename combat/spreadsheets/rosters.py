@@ -12,6 +12,8 @@ from combat.rules.things import Team, Thing
 from combat.rules.turn import Turn
 from combat.spreadsheets.tables import MistakeList, Mistakes, Table
 
+_TOTALS = ("total", "totals", "grand total", "sum", "average")
+
 
 class Accounts(NamedTuple):
     """The rules know members only as seats. `seat_of` also seats an account that has none."""
@@ -83,13 +85,19 @@ class Import:
 
     def _row(self, table: Table, number: int, name: str, cells: dict[str, str]) -> RowChange:
         thing = self.turn.named(self.cls, name)
+        if not thing and number == table.rows[-1][0] and reads_as(name) in _TOTALS:
+            raise Refusal(
+                f"“{name}” looks like a row of totals. Delete it, or move it up if it is a {self.cls.kind}.",
+                field="name",
+            )
         old = {**{key: spec.default for key, spec in self.specs.items()}, **(thing.fields if thing else {})}
         values = {}
         for field, text in cells.items():
             spec = self.specs[field]
             # An empty cell clears a field that can be empty, and otherwise leaves it as it is.
             skipped = is_blank(text) and (spec.required or not thing)
-            if field != "name" and not skipped and text != self._shown(field, old):
+            unchanged = thing is not None and text == self._shown(field, old)
+            if field != "name" and not skipped and not unchanged:
                 try:
                     values[field] = self._value(spec, text)
                 except Refusal as refusal:
@@ -103,7 +111,7 @@ class Import:
         changed = [
             CellChange(field, self.specs[field].name, self._shown(field, old), self._shown(field, new))
             for field in values
-            if new.get(field) != old[field]
+            if not thing or new.get(field) != old[field]
         ]
         return RowChange(number, thing.name if thing else name, thing.key if thing else None, changed)
 

@@ -1,13 +1,13 @@
 """Finds the table in a file: its heading row, the field that each column means, and the rows below."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from combat.rules.editing import field_called
 from combat.rules.fields import Spec, is_blank
 from combat.rules.refusals import Refusal, listed
-from combat.rules.text import reads_as, shortened
-from combat.spreadsheets.files import Cell, Reading, Unreadable
+from combat.rules.text import near_misses, reads_as, shortened
+from combat.spreadsheets.files import Cell, Reading, Rows, Unreadable
 
 ROWS_ABOVE_HEADINGS = 20
 MOST_COLUMNS = 200
@@ -35,10 +35,11 @@ class MistakeList(list[str]):
 
 
 class Table(NamedTuple):
-    """`columns` has each column's field and its label for messages, and `rows` each row's number and cells."""
+    """`columns` has each column's field and label, and `rows` each row's number and cells."""
 
     sheet: str
     columns: dict[str, str]
+    left_out: list[str]  # The headings that mean nothing to the game.
     rows: list[tuple[int, list[str]]]
 
 
@@ -52,21 +53,50 @@ def table_in(readings: Sequence[Reading], specs: Mapping[str, Spec[Any]]) -> Tab
         raise Refusal(f"A spreadsheet is limited to {MOST_ROWS:,} rows, and this has {len(rows):,}.")
     if not rows:
         raise Refusal(f"There are headings in row {top}, but no rows below them.")
+    places, left_out = _columns(top, headings, specs)
+    _check_cells(rows, set(places.values()), left_out)
+    return Table(
+        reading.sheet,
+        {field: f"{_letters(place)} ({specs[field].name})" for field, place in places.items()},
+        [shortened(str(headings[place])) for place in left_out],
+        [(number, [_at(cells, place) for place in places.values()]) for number, cells in rows],
+    )
+
+
+def _columns(
+    top: int, headings: Sequence[Cell], specs: Mapping[str, Spec[Any]]
+) -> tuple[dict[str, int], list[int]]:
+    """Each field's column, and the columns to leave out. A heading that looks mistyped is a mistake."""
+    if len(headings) > MOST_COLUMNS:
+        raise Refusal(f"A spreadsheet is limited to {MOST_COLUMNS} columns, and this has {len(headings):,}.")
     mistakes = MistakeList()
     places: dict[str, int] = {}
+    unknown: dict[int, str] = {}
     for place, heading in enumerate(headings):
-        if not heading:
-            continue
+        where = f"Row {top}, column {_letters(place)}"
         try:
             field = field_called(str(heading)[:200], specs)
-            if places.setdefault(field, place) != place:
-                raise Refusal(f"Column {_letters(places[field])} is already {specs[field].name}.")
         except Refusal as refusal:
-            mistakes.note(f"Row {top}, column {_letters(place)}: {refusal} Rename or delete the column.")
+            if heading:
+                unknown[place] = f"{where}: {refusal} Rename or delete the column."
+            continue
+        if (first := places.setdefault(field, place)) != place:
+            mistakes.note(f"{where}: Column {_letters(first)} is already {specs[field].name}. Keep one.")
+    missing = [spec.name for field, spec in specs.items() if field not in places]
+    for place, message in unknown.items():
+        # With nothing but Name recognised, this is probably the wrong file.
+        if len(places) == 1 or near_misses(str(headings[place])[:100], missing, likeness=0.7):
+            mistakes.note(message)
     mistakes.refuse()
-    read = set(places.values())
+    return places, list(unknown)
+
+
+def _check_cells(rows: Rows, read: Collection[int], left_out: Collection[int]) -> None:
+    mistakes = MistakeList()
     for number, cells in rows:
         for place, cell in enumerate(cells):
+            if not cell or place in left_out:
+                continue
             if isinstance(cell, Unreadable):
                 mistakes.note(f"Row {number}, column {_letters(place)} holds {cell.problem}.")
             elif place not in read and not is_blank(cell):
@@ -75,11 +105,6 @@ def table_in(readings: Sequence[Reading], specs: Mapping[str, Spec[Any]]) -> Tab
                     "Give it one, or put quotation marks around a cell that holds a comma."
                 )
     mistakes.refuse()
-    return Table(
-        reading.sheet,
-        {field: f"{_letters(place)} ({specs[field].name})" for field, place in places.items()},
-        [(number, [_at(cells, place) for place in places.values()]) for number, cells in rows],
-    )
 
 
 def _headings(readings: Sequence[Reading], specs: Mapping[str, Spec[Any]]) -> tuple[Reading, int]:

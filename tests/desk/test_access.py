@@ -1,4 +1,4 @@
-"""Every address of the admin, as somebody with no right to the game. And what not even its moderator may do."""
+"""Every address of the admin, as somebody with no right to the game. And what nobody may do there."""
 
 import re
 
@@ -18,9 +18,10 @@ from tests.factories import GameFactory, UserFactory
 
 MARK = "zqzq"  # In every name of the game, so that any page which shows one is caught.
 ACTIONS = (
-    "delete_selected heal revive resupply end_combat move_to_a_team make_copies retire bring_back move mute "
-    "unmute remove let_back_in make_moderator make_player withdraw archive reopen make_reset_link"
-).split()
+    *("heal", "revive", "resupply", "end_combat", "move_to_a_team", "make_copies", "retire", "bring_back"),
+    *("move", "mute", "unmute", "remove", "let_back_in", "make_moderator", "make_player", "withdraw"),
+    *("archive", "reopen", "delete_selected", "make_reset_link"),
+)
 LISTS = ("soldier", "weapon", "team", "stat", "dicelist", "seat", "invitation", "entry")
 
 

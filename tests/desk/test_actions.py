@@ -1,5 +1,7 @@
 """Bulk actions: each asks for a reason, and makes one entry or none."""
 
+import re
+
 import pytest
 from django.db.models import ProtectedError
 from django.urls import reverse
@@ -11,10 +13,12 @@ from tests.desk.pages import (
     address,
     edit_form,
     key_of,
+    listed,
     newest,
     refused,
     saved,
     settings_form,
+    words,
 )
 from tests.factories import GameFactory
 
@@ -95,3 +99,21 @@ def test_archived_games_take_no_comment_or_edit_until_they_are_reopened(general,
 def test_a_game_cannot_be_deleted_by_cascade(game):
     with pytest.raises(ProtectedError):
         Game.objects.filter(pk=game.id).delete()
+
+
+def test_a_long_roster_is_paged_and_an_action_reaches_every_page(general, game):
+    saved(action_form(general, "soldier", "make_copies", "Bo", "Droid"), copies=100)
+    url = address(game, "soldier")
+    assert listed(general.get(f"{url}&p=2")) == ["Droid 99", "Droid 100", "Droid 101"]
+    asked = general.post(url, {"index": 0, "action": "retire", "select_across": 1, "_selected_action": 0})
+    assert "and 178 more." in words(asked)
+    saved(Form(asked))
+    assert general.now.state.register("soldier").names == []
+
+
+def test_the_log_is_listed_newest_first_a_page_at_a_time(general, game):
+    for number in range(2, 54):
+        general.say(f"Talk {number}")
+    first, second = (words(general.get(f"{address(game, 'entry')}&p={page}")) for page in (1, 2))
+    assert re.findall(r"#(\d+)", first + second) == [str(number) for number in range(53, 0, -1)]
+    assert "#3 general Talk Talk 3" in second

@@ -63,7 +63,8 @@ SAVED_AS = {
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "semicolons": "sep=;\nName;Team;Health;Holster\nZoë;Green;12,0;Rifle, Pistol\nBo;Blue;7,00;Pistol",
     "tabs in UTF-16": "".join("\t".join(map(str, row)) + "\n" for row in ROWS).encode("utf-16"),
-    "case and spaces": ' NAME , team,health\u00a0,HOLSTER\n Zoë , Green, 12 , "rifle, pistol" \nbo,blue,7,Pistol',
+    "case and spaces": " NAME , team,health\u00a0,HOLSTER\n"
+    ' Zoë , Green, 12 , "rifle, pistol" \nbo,blue,7,Pistol',
     "title and empty rows": "Our roster\n\n,,,\n" + CLEAN.replace("\nBo", "\n\n,,,\nBo") + ",,,\n",
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "repeated headings": CLEAN.replace("\nBo", "\nName,Team,Health,Holster\nBo"),
@@ -100,6 +101,10 @@ def test_a_windows_encoding_is_asked_for_and_not_guessed(general):
 
 WRONG = [
     ("Name,Helth\nBo,3", "Row 1, column B: No field is called Helth. Did you mean Health"),
+    ("Name,Armor,Helth\nBo,1,3", "Row 1, column C: No field is called Helth."),
+    ("Name,Damage Rating\nRifle,3", "Row 1, column B: No field is called Damage Rating."),
+    ("Name,Health\nBo,3\nTotal,3", "Row 3, column A (Name): “Total” looks like a row of totals."),
+    ("Name" + ",x" * 200 + "\nBo", "limited to 200 columns"),
     ("Name,Health,health\nBo,3,4", "Row 1, column C: Column B is already Health."),
     ("Title\n\nName,Health\nCy,3\n\nBo,ten", "Row 6, column B (Health): Health must be a whole number"),
     ("Name;Ammo\nBo;1.000", "Row 2, column B (Ammo): Ammo must be a whole number in plain digits"),
@@ -140,6 +145,13 @@ def test_all_of_a_files_mistakes_are_listed_at_once(general):
 def test_an_empty_cell_leaves_a_number_and_clears_what_can_be_empty(general):
     page = words(upload(general, "Name,Health,Team\nBo,,"))
     assert "Bo Team Blue → none Reason" in page
+
+
+def test_a_column_that_means_nothing_to_the_game_is_left_out_and_the_preview_says_so(general):
+    preview = upload(general, workbook([["Name", "Joined", "Armor"], ["Bo", datetime.date(2027, 1, 2), 3]]))
+    assert "Left out, as the game has no such column: Joined." in words(preview)
+    saved(Form(preview))
+    assert general.stats("Bo")["Armor"] == 3
 
 
 def test_an_armory_is_imported(general):
@@ -214,3 +226,11 @@ def test_a_file_seats_an_account_only_as_a_player_and_lets_nobody_back_in(genera
     assert general.now.is_member(outsider.user)
     saved(action_form(general, "seat", "remove", "bo"))
     assert "bo was removed from this game" in words(upload(general, "Name,Player\nDee,bo"))
+
+
+def test_a_new_soldier_has_the_values_given_and_those_that_follow_from_them(general):
+    saved(Form(general.get("/admin/combat/game/add/")), name="quest", ruleset="resistance")
+    qm = Browser(current("quest"), "general")
+    saved(Form(upload(qm, "Name,Luck,Luck Points\nCy,5,2\nDee,5,")))
+    saved(add_form(qm, "soldier"), name="Ed", luck=4)
+    assert [qm.stats(name)["Luck Points"] for name in ("Cy", "Dee", "Ed")] == [2, 5, 4]

@@ -8,7 +8,17 @@ from combat.models import Game
 from combat.rules.ruleset import rulesets
 from combat.selectors.games import current
 from tests.conftest import Browser
-from tests.desk.pages import Form, action_form, address, edit_form, refused, saved, settings_form, words
+from tests.desk.pages import (
+    Form,
+    action_form,
+    add_form,
+    address,
+    edit_form,
+    refused,
+    saved,
+    settings_form,
+    words,
+)
 
 HEAD = 'name = "Marsh"\nslug = "marsh"\nruleset = "skirmish"\n'
 
@@ -128,3 +138,13 @@ def test_a_copy_has_the_set_up_and_not_the_log_or_the_wounds(general, ada, game,
     assert (soldier.side_name, soldier.weapons[0].name, soldier.target) == ("Red", "Rifle", None)
     assert soldier.played == copy.is_member(ada.user) == members
     call_command("verify", "rematch")
+
+
+def test_a_copy_keeps_an_advantage_in_a_stat_that_the_moderator_added(general):
+    saved(start_form(general, "ruleset"), name="quest", ruleset="resistance")
+    qm = Browser(current("quest"), "general")
+    saved(add_form(qm, "stat"), name="Guile")
+    saved(add_form(qm, "soldier"), name="Cy", advantages="Sly: Guile +2")
+    saved(start_form(general, "copy"), source=qm.game.id, name="again")
+    copy = Browser(current("again"), "general")
+    assert edit_form(copy, "soldier", "Cy").values["advantages"] == ["Sly: Guile +2"]

@@ -19,7 +19,7 @@ LONGEST_REASON = 500
 
 
 class DeskForm(SpecFields, forms.Form):
-    """An act of a moderator, and why. A subclass adds its fields in `prepare` and says what to do in `act`."""
+    """A moderator's act, and why. A subclass adds its fields in `prepare` and says what to do in `act`."""
 
     slots = True
 
@@ -78,15 +78,24 @@ class ThingForm(DeskForm):
     def offers(self, spec: Spec[Any]) -> bool:
         return spec.key != "retired" or self.thing is not None
 
-    def heading_over(self, name: str) -> str:
-        return "Stats" if name in self.specs and self.specs[name].column else ""
-
     def act(self, turn: Turn) -> None:
         if self.thing:
             require_unchanged(self.thing, self.values, self.shown)
             edit(turn, self.thing.key, self.values)
         else:
-            make(turn, self.cls, self.values)
+            # What was left at its default may follow from another value, as Luck Points do from Luck.
+            chosen = {key: value for key, value in self.values.items() if value != self.specs[key].default}
+            make(turn, self.cls, chosen)
+
+
+class SoldierForm(ThingForm):
+    def prepare(self) -> None:
+        super().prepare()
+        if self.thing:
+            self.order_fields([key for key, spec in self.specs.items() if spec.column])
+
+    def heading_over(self, name: str) -> str:
+        return "Stats" if self.specs[name].column else "Details"
 
 
 class SettingsForm(ThingForm):
