@@ -26,7 +26,7 @@ class Field(Generic[V]):
     A bare one is the rules' own record. Give it a `name`, and an undo lists it among what it restores.
     """
 
-    key: str
+    key = ""
 
     def __init__(self, default: V, name: str = "") -> None:
         self.default = default

@@ -28,6 +28,9 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   // The cookie, not the page's copy: signing in again in another tab changes it.
   const csrf = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? game.dataset.csrf;
   if (detail.verb === "post") detail.formData.set("csrfmiddlewaretoken", csrf);
+  // htmx misses the value of a button that stands outside its form and arrived after the page did.
+  const button = detail.triggeringEvent?.submitter;
+  if (button?.name) detail.formData.set(button.name, button.value);
   if (!isComment(detail)) return;
   detail.formData.set("token", tokenFor(detail.formData));
   detail.formData.set("seen", detail.elt.dataset.seen ?? game.dataset.head);

@@ -25,7 +25,9 @@ def darts(tmp_path, monkeypatch, db):
     monkeypatch.setattr(rules, "__path__", [*rules.__path__, str(tmp_path / "combat/rules")])
     monkeypatch.setattr(loader, "searchpath", [*loader.searchpath, str(tmp_path / "templates")])
     rulesets.cache_clear()
-    yield GameFactory(ruleset="darts", house_rules={"goal": 1}, weapons=[], soldiers=[{"name": "Ada", "player": "ada"}])
+    yield GameFactory(
+        ruleset="darts", house_rules={"goal": 1}, weapons=[], soldiers=[{"name": "Ada", "player": "ada"}]
+    )
     rulesets.cache_clear()
     del sys.modules["combat.rules.darts"]
 

@@ -32,7 +32,7 @@ class ScriptedDice:
 
 
 class Play:
-    """`play.say("ada", "I target Bo", 4, 2)` posts as that account with those faces; `play["Bo"]` is a soldier."""
+    """`play.say("ada", "I target Bo", 4, 2)` posts with those faces, and `play["Bo"]` is a soldier."""
 
     def __init__(self, document):
         file = GameFile(document)

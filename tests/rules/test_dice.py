@@ -89,7 +89,9 @@ def test_a_roll_that_cannot_be_made_is_refused_with_the_cause(play, text, cause)
 
 
 def test_a_modifier_is_added_once(play):
-    assert play.say("ada", "dice+2d10+5", 3, 4).rolls == [{"sides": 10, "faces": [3, 4], "total": 12, "modifier": 5}]
+    assert play.say("ada", "dice+2d10+5", 3, 4).rolls == [
+        {"sides": 10, "faces": [3, 4], "total": 12, "modifier": 5}
+    ]
 
 
 def test_a_total_may_be_negative(play):

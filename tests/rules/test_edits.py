@@ -25,7 +25,7 @@ def value(play, soldier, stat):
         ("Kit + Rope, Old Lamp. Kit + rope", "Ada", "Kit", ["Rope", "Rope", "Old Lamp"]),
         ("Kit = Rope x3, Map. Kit - ROPE", "Ada", "Kit", ["Rope", "Rope", "Map"]),
         ("Motto = See example.org Today. Bye", "Ada", "Motto", "See example.org Today"),
-        ('Motto = “Go. Now!” Bye', "Ada", "Motto", "Go. Now!"),
+        ("Motto = “Go. Now!” Bye", "Ada", "Motto", "Go. Now!"),
         ("Motto = 3DICE6 FRUIT", "Ada", "Motto", "3DICE6 FRUIT"),
         ('Motto = Hi. Motto = ""', "Ada", "Motto", ""),
     ],

@@ -60,7 +60,22 @@ def test_talk_is_talk(play, text):
 
 @pytest.mark.parametrize(
     "name",
-    ["O'Brien", "Dr. No", "Yahoo!", "R2-D2", "Look at Me", "Bo x3", "3DICE6", "I withdraw", "José", "李雷", "Бо", "राम", "Straße", "🐺"],
+    [
+        "O'Brien",
+        "Dr. No",
+        "Yahoo!",
+        "R2-D2",
+        "Look at Me",
+        "Bo x3",
+        "3DICE6",
+        "I withdraw",
+        "José",
+        "李雷",
+        "Бо",
+        "राम",
+        "Straße",
+        "🐺",
+    ],
 )
 def test_a_name_may_hold_anything(play, name):
     play.add("soldier", name=name)
@@ -68,7 +83,9 @@ def test_a_name_may_hold_anything(play, name):
     assert play.read(f"I target {name}. Firing Rifle at {name} x2") == [Target(key), Fire(rifle, key, 2)]
 
 
-@pytest.mark.parametrize(("name", "typed"), [("O'Brien", "O’Brien"), ("José", "JOSE\u0301"), ("R2-D2", "r2–d2")])
+@pytest.mark.parametrize(
+    ("name", "typed"), [("O'Brien", "O’Brien"), ("José", "JOSE\u0301"), ("R2-D2", "r2–d2")]
+)
 def test_a_name_is_found_as_a_keyboard_spells_it(play, name, typed):
     play.add("soldier", name=name)
     assert play.read(f"I target {typed}") == [Target(play[name].key)]
@@ -95,7 +112,7 @@ def test_two_names_that_read_the_same_cannot_both_exist(play, name):
 
 @pytest.mark.parametrize("name", ["", " ", "...", "> Al", "A`l", "x" * 41, "A\x07l"])
 def test_a_name_that_could_not_be_typed_is_refused(play, name):
-    with pytest.raises(Refusal, match="^Name "):
+    with pytest.raises(Refusal, match=r"^Name "):
         play.add("soldier", name=name)
 
 
@@ -164,14 +181,67 @@ def test_an_order_that_the_dice_made_impossible_is_skipped(play):
 
 
 PIECES = [
-    *("I target", "Firing", "at", "Bo", "Droid", "Rifle", "Pistol", "x3", "3DICE6", "DICE", "dice=", "1d", "10", "kh"),
-    *("As", ":", "Set", "Accuracy", "Dodge", "Medals", "Kit", "Motto", "Rank", "'s", "+", "-", "=", "Undo", "Carry"),
-    *("and", ",", ".", "\n", "`", ">", "{", "}", '"', "FRUIT", "#", "http://", "shots", "from", "0", "9" * 30),
+    *(
+        "I target",
+        "Firing",
+        "at",
+        "Bo",
+        "Droid",
+        "Rifle",
+        "Pistol",
+        "x3",
+        "3DICE6",
+        "DICE",
+        "dice=",
+        "1d",
+        "10",
+        "kh",
+    ),
+    *(
+        "As",
+        ":",
+        "Set",
+        "Accuracy",
+        "Dodge",
+        "Medals",
+        "Kit",
+        "Motto",
+        "Rank",
+        "'s",
+        "+",
+        "-",
+        "=",
+        "Undo",
+        "Carry",
+    ),
+    *(
+        "and",
+        ",",
+        ".",
+        "\n",
+        "`",
+        ">",
+        "{",
+        "}",
+        '"',
+        "FRUIT",
+        "#",
+        "http://",
+        "shots",
+        "from",
+        "0",
+        "9" * 30,
+    ),
 ]
-COMMENTS = st.lists(st.tuples(st.sampled_from(PIECES) | st.text(max_size=3), st.sampled_from(["", " ", " "])), max_size=14)
+COMMENTS = st.lists(
+    st.tuples(st.sampled_from(PIECES) | st.text(max_size=3), st.sampled_from(["", " ", " "])), max_size=14
+)
 
 
-@given(COMMENTS.map(lambda parts: "".join(word + gap for word, gap in parts)) | st.text(), st.sampled_from(["ada", "general"]))
+@given(
+    COMMENTS.map(lambda parts: "".join(word + gap for word, gap in parts)) | st.text(),
+    st.sampled_from(["ada", "general"]),
+)
 @pytest.mark.parametrize("batch", range(3))
 def test_no_text_crashes_the_parser_or_the_referee(batch, text, who):
     play = Play(SkirmishFile())
@@ -187,7 +257,14 @@ def test_no_text_crashes_the_parser_or_the_referee(batch, text, who):
 
 
 ORDERS = [
-    *("I target Bo", "I target Droid", "Firing Rifle at Bo x3", "Firing Rifle at Droid", "I withdraw", "DICE6"),
+    *(
+        "I target Bo",
+        "I target Droid",
+        "Firing Rifle at Bo x3",
+        "Firing Rifle at Droid",
+        "I withdraw",
+        "DICE6",
+    ),
     *("Returning to base", "Set Accuracy 50 Dodge 50", "Medals +1"),
 ]
 
@@ -209,7 +286,7 @@ def test_no_refusal_depends_on_a_die(enemy, orders):
 
 
 def calls_to_read(play, text):
-    """A measure of work that no busy machine disturbs. The benchmarks time what it cannot see inside a regex."""
+    """A measure of work that no busy machine disturbs. The benchmarks time the inside of the regexes."""
     calls = 0
 
     def count(frame, event, argument):

@@ -81,7 +81,8 @@ def test_undoing_an_undo_lets_the_first_entry_stand_again():
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("Undo 1", "founded the game"), ("Undo 2", "changed nothing"), ("Undo 9", "no entry #9")]
+    ("text", "message"),
+    [("Undo 1", "founded the game"), ("Undo 2", "changed nothing"), ("Undo 9", "no entry #9")],
 )
 def test_some_entries_cannot_be_undone(play, text, message):
     play.say("ada", "Hello")
@@ -110,7 +111,9 @@ def test_an_undo_does_not_reopen_a_combat_with_the_dead(play):
 
 def test_a_rollback_leaves_access_as_it_is(play):
     play.say("ada", "Medals +1")
-    play.change(lambda turn: (edit(turn, play.seats["bo"], {"retired": True}), edit(turn, "game", {"public": False})))
+    play.change(
+        lambda turn: (edit(turn, play.seats["bo"], {"retired": True}), edit(turn, "game", {"public": False}))
+    )
     play.say("general", "Undo from 2")
     assert play.state.things[play.seats["bo"]]["retired"] and not play.game.public
 
@@ -119,7 +122,10 @@ COMMENTS = [
     *(("ada", f"I target {name}. Firing Rifle at {name} x3") for name in ("Bo", "Droid")),
     *(("ada", text) for text in ("I withdraw", "Kit + Rope", "Returning to base")),
     *(("bo", text) for text in ("I target Ada. Firing Shotgun at Ada", "Ada's Medals +1")),
-    *(("general", text) for text in ("New skirmish", "End skirmish", "Bo's Health = 0", "As Droid: I target Ada")),
+    *(
+        ("general", text)
+        for text in ("New skirmish", "End skirmish", "Bo's Health = 0", "As Droid: I target Ada")
+    ),
     *(("general", f"Undo {word}{number}") for word in ("", "from ") for number in (2, 3, 4, 5)),
 ]
 EDITS = [

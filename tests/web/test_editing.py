@@ -73,7 +73,9 @@ def test_a_stale_form_overwrites_only_after_saying_so(ada, bo):
     assert ada.stats("Ada").items() >= {"Medals": 7, "Kit": ["Rope"]}.items()
 
 
-@pytest.mark.parametrize(("text", "status", "medals"), [("Medals = 7", 422, 2), ("Medals +7", 200, 9), ("Motto = Hi", 200, 2)])
+@pytest.mark.parametrize(
+    ("text", "status", "medals"), [("Medals = 7", 422, 2), ("Medals +7", 200, 9), ("Motto = Hi", 200, 2)]
+)
 def test_a_comment_from_a_stale_page_does_not_overwrite_a_change(ada, bo, text, status, medals):
     bo.say("Ada's Medals +2")
     assert ada.comment(text, seen=1).status_code == status

@@ -7,7 +7,7 @@ import pytest
 
 from combat.rules.editing import edit, make
 from combat.rules.ruleset import rulesets
-from combat.rules.things import Stat, Team, Weapon
+from combat.rules.things import Stat
 from combat.services.writer import writing
 from tests.conftest import Browser
 from tests.factories import GameFactory
@@ -26,7 +26,13 @@ def test_a_visitor_reads_a_public_game_and_no_other(visitor):
 
 
 @pytest.mark.parametrize(
-    ("sort", "order"), [("accuracy", "Ada Droid Bo"), ("-accuracy", "Bo Droid Ada"), ("team", "Bo Droid Ada"), ("x", "Ada Bo Droid")]
+    ("sort", "order"),
+    [
+        ("accuracy", "Ada Droid Bo"),
+        ("-accuracy", "Bo Droid Ada"),
+        ("team", "Bo Droid Ada"),
+        ("x", "Ada Bo Droid"),
+    ],
 )
 def test_the_table_sorts_without_javascript(visitor, sort, order):
     assert roster(visitor.page(sort=sort)) == order.split()
@@ -36,12 +42,16 @@ def test_the_log_pages_back_with_no_gap(ada):
     for number in range(30):
         ada.say(f"Comment {number}")
     first = ada.page().text
-    older = ada.get(re.search(r'hx-get="([^"]+)"', first)[1].replace("&amp;", "&"), headers={"HX-Request": "true"})
+    older = ada.get(
+        re.search(r'hx-get="([^"]+)"', first)[1].replace("&amp;", "&"), headers={"HX-Request": "true"}
+    )
     assert re.findall(r'id="entry-(\d+)"', first + older.text) == [str(number) for number in range(31, 0, -1)]
 
 
 def test_comments_have_links_quotes_and_references_and_no_other_markup(ada):
-    page = ada.comment('> see https://a.example/x?y=1&z="2".\n#1 `#2 <b>` <i>[x](javascript:y)</i> &#35;').text
+    page = ada.comment(
+        '> see https://a.example/x?y=1&z="2".\n#1 `#2 <b>` <i>[x](javascript:y)</i> &#35;'
+    ).text
     assert (
         '<q>see <a href="https://a.example/x?y=1&amp;z=" rel="nofollow ugc noopener noreferrer">'
         "https://a.example/x?y=1&amp;z=</a>&#34;2&#34;.</q><br>"
@@ -60,7 +70,9 @@ def test_markup_in_any_name_or_value_stays_text(game, ada, general):
         writer.change(None, rename, MARKUP)
     sheet = f"soldiers/{game.state.register('soldier').keys[0][8:]}/"
     answers = [
-        ada.comment(f"Kit + {MARKUP}\nMotto = {MARKUP}\n{{{MARKUP}, {MARKUP}}}\nI target Bo. Firing {MARKUP} at Bo"),
+        ada.comment(
+            f"Kit + {MARKUP}\nMotto = {MARKUP}\n{{{MARKUP}, {MARKUP}}}\nI target Bo. Firing {MARKUP} at Bo"
+        ),
         ada.comment(f"I target x{MARKUP}"),
         general.htmx("preview/", text="Undo from 2"),
         ada.get("/"),
@@ -110,7 +122,12 @@ def test_the_log_marks_where_a_player_left_off(ada, bo):
     bo.say("One")
     ada.htmx("seen/", number=2)
     bo.say("Two")
-    assert re.findall(r'id="(entry-\d+|left-off)"', ada.page().text) == ["entry-3", "left-off", "entry-2", "entry-1"]
+    assert re.findall(r'id="(entry-\d+|left-off)"', ada.page().text) == [
+        "entry-3",
+        "left-off",
+        "entry-2",
+        "entry-1",
+    ]
     assert "left-off" not in ada.page().text
 
 
@@ -125,7 +142,9 @@ def test_a_public_game_has_an_atom_feed(ada, visitor):
 
 @pytest.mark.django_db
 def test_a_tracker_game_has_no_combat():
-    ada = Browser(GameFactory(ruleset="tracker", weapons=[], soldiers=[{"name": "Ada", "player": "ada"}]), "ada")
+    ada = Browser(
+        GameFactory(ruleset="tracker", weapons=[], soldiers=[{"name": "Ada", "player": "ada"}]), "ada"
+    )
     assert ada.say("I target Bo. Medals +1").kind == "edit"
     assert ada.stats("Ada") == {"Medals": 1, "Rank": "Private", "Kit": [], "Motto": ""}
     assert ada.page().status_code == ada.page("rules/").status_code == 200

@@ -50,7 +50,11 @@ def test_a_refusal_gives_the_cause_and_stores_nothing(ada):
     response = ada.comment("I target Bo. Firing Rifle at Boo")
     assert response.status_code == 422
     assert "No soldier is called Boo. Did you mean Bo?" in response.text
-    assert (Entry.objects.count(), Head.objects.get().seed, ada.now.state.things) == (1, seed, ada.game.state.things)
+    assert (Entry.objects.count(), Head.objects.get().seed, ada.now.state.things) == (
+        1,
+        seed,
+        ada.game.state.things,
+    )
 
 
 def test_a_refused_comment_can_be_posted_as_plain_talk(ada):
@@ -139,7 +143,11 @@ def test_only_members_post(outsider):
 
 @pytest.mark.parametrize(
     ("whose", "values", "cause"),
-    [("seat", {"muted": True}, "muted"), ("seat", {"retired": True}, "removed"), ("game", {"retired": True}, "archived")],
+    [
+        ("seat", {"muted": True}, "muted"),
+        ("seat", {"retired": True}, "removed"),
+        ("game", {"retired": True}, "archived"),
+    ],
 )
 def test_a_member_may_be_stopped_from_posting(ada, whose, values, cause):
     key = ada.game.seats[ada.user.pk] if whose == "seat" else "game"
@@ -189,7 +197,10 @@ def at_once(*posts):
 @pytest.mark.django_db(transaction=True)
 def test_a_double_click_plays_one_round(game, ada):
     twin = Browser(game, "ada")
-    assert at_once(lambda: ada.comment(ROUND, token=TOKEN), lambda: twin.comment(ROUND, token=TOKEN)) == [200, 200]
+    assert at_once(lambda: ada.comment(ROUND, token=TOKEN), lambda: twin.comment(ROUND, token=TOKEN)) == [
+        200,
+        200,
+    ]
     assert (Entry.objects.count(), ada.stats("Ada")["Ammo"]) == (2, 54)
 
 
@@ -198,6 +209,9 @@ def test_two_soldiers_who_fire_at_bo_in_the_same_instant_both_count(ada, general
     with writing(ada.game.id) as writer:
         droid, bo = (writer.game.state.register("soldier").by_name[name] for name in ("droid", "bo"))
         writer.change(None, lambda turn: (edit(turn, droid, {"team": "Red"}), edit(turn, bo, {"dodge": 1})))
-    shots = (lambda: ada.comment(ROUND), lambda: general.comment("As Droid: I target Bo. Firing Pistol at Bo"))
+    shots = (
+        lambda: ada.comment(ROUND),
+        lambda: general.comment("As Droid: I target Bo. Firing Pistol at Bo"),
+    )
     assert at_once(*shots) == [200, 200]
     assert ada.stats("Bo")["Health"] == 10 - 5 - 2

@@ -36,7 +36,9 @@ def test_a_stream_with_no_starting_point_starts_now(talk, visitor):
     assert visitor.page("stream/").watch.after == 4
 
 
-@pytest.mark.parametrize("query", [{"after": 9}, {"after": 2, "hash": "0" * 64}, {"after": 4, "hash": "0" * 64}])
+@pytest.mark.parametrize(
+    "query", [{"after": 9}, {"after": 2, "hash": "0" * 64}, {"after": 4, "hash": "0" * 64}]
+)
 def test_a_page_with_another_history_is_told_to_reload(talk, visitor, query):
     assert "event: reload" in visitor.page("stream/", **query).text
     assert "event: reload" not in visitor.page("stream/", after=2, hash=talk[0].hash).text
@@ -64,4 +66,8 @@ def test_a_process_that_missed_entries_catches_up(game, talk, remembered):
     expected = games.current(game.id)
     games._kept[game.id] = [game][:remembered]
     caught_up = games.current(game.id)
-    assert (caught_up.hash, caught_up.state.things, caught_up.seats) == (expected.hash, expected.state.things, expected.seats)
+    assert (caught_up.hash, caught_up.state.things, caught_up.seats) == (
+        expected.hash,
+        expected.state.things,
+        expected.seats,
+    )
