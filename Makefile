@@ -1,8 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-# Everything but the rules, which need no database, and the browser, which cannot tell one from another.
-DATABASE_TESTS := --ignore=tests/rules --ignore=tests/browser
 
 .PHONY: run test test-postgresql test-install lint bench durability
 
@@ -13,7 +11,7 @@ test: $(VENV)/.dev
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 test-postgresql: $(VENV)/.dev
-	$(BIN)/python -m tests.postgresql $(BIN)/pytest -n auto --dist worksteal $(DATABASE_TESTS) $(ARGS)
+	$(BIN)/python -m tests.postgresql $(BIN)/pytest -n auto --dist worksteal -p tests.database_only $(ARGS)
 
 test-install: $(VENV)/.dev
 	$(BIN)/pytest tests/site/installing.py

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import io
 import ipaddress
-from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import lru_cache, partial
 from tempfile import SpooledTemporaryFile
@@ -18,14 +17,23 @@ from django.urls import get_resolver
 
 from combat.views.live import LiveResponse, Watch
 from gndt.server.channels import Channels
+from gndt.server.downloads import Downloads
 from gndt.server.housekeeping import keep_house, leave_with_supervisor
-from gndt.server.messages import Receive, Refused, Scope, Send, disconnection, end, head, part, read_body
+from gndt.server.messages import (
+    Receive,
+    Refused,
+    Scope,
+    Send,
+    head,
+    part,
+    read_body,
+    send_whole,
+)
 from gndt.server.streams import hold
 from gndt.server.threads import Threads
 
 THREADS = 6
 BODY_IN_MEMORY = 256 * 1024
-DOWNLOAD_PIECE = 64 * 1024
 
 
 class Application:
@@ -34,6 +42,7 @@ class Application:
         self._django.load_middleware()
         self._threads = Threads(THREADS, "request")
         self._channels = Channels(self._threads)
+        self._downloads = Downloads(self._threads)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -63,7 +72,7 @@ class Application:
             except Refused as refusal:
                 response = refusal.response
         if isinstance(response, StreamingHttpResponse):
-            await self._download(response, scope, receive, send)
+            await self._downloads.serve(response, scope["method"] != "HEAD", receive, send)
             return None
         assert isinstance(response, HttpResponse)
         if isinstance(response, LiveResponse) and scope["method"] == "GET":
@@ -71,8 +80,7 @@ class Application:
             await send(head(response))
             await send(part(response.content))
             return response.watch
-        await send(head(response))
-        await send(end(response.content))
+        await send_whole(response, send)
         return None
 
     def _respond(self, scope: Scope, body: IO[bytes]) -> HttpResponseBase:
@@ -87,39 +95,11 @@ class Application:
             response.close()
         return response
 
-    async def _download(
-        self, response: StreamingHttpResponse, scope: Scope, receive: Receive, send: Send
-    ) -> None:
-        """Borrows a thread for one piece at a time, so a paused download holds none."""
-        gone = asyncio.create_task(disconnection(receive))
-        chunks = iter(response)
-        try:
-            await send(head(response))
-            while scope["method"] != "HEAD" and not gone.done():
-                async with self._threads.lane("downloads"):
-                    piece = await self._threads.query(_next_piece, chunks)
-                if not piece:
-                    break
-                await send(part(piece))
-            await send(end())
-        finally:
-            gone.cancel()
-            await self._threads.run(response.close)
-
     async def _is_still_let_in(self, scope: Scope, after: int) -> bool:
         headers = [header for header in scope["headers"] if header[0] != b"last-event-id"]
         again = scope | {"query_string": b"", "headers": [*headers, (b"last-event-id", b"%d" % after)]}
         async with self._threads.lane("rechecks"):
             return isinstance(await self._threads.run(self._respond, again, io.BytesIO()), LiveResponse)
-
-
-def _next_piece(chunks: Iterator[bytes]) -> bytes:
-    piece = bytearray()
-    for chunk in chunks:
-        piece += chunk
-        if len(piece) >= DOWNLOAD_PIECE:
-            break
-    return bytes(piece)
 
 
 @lru_cache(maxsize=1024)

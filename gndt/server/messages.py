@@ -65,6 +65,11 @@ def end(body: bytes = b"") -> Message:
     return {"type": "http.response.body", "body": body}
 
 
+async def send_whole(response: HttpResponse, send: Send) -> None:
+    await send(head(response))
+    await send(end(response.content))
+
+
 async def disconnection(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass

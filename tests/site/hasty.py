@@ -1,4 +1,4 @@
-"""`gndt`, with the server's waits cut to what a test can sit through."""
+"""`gndt`, with the server's waits and crowds cut to what a test can reach."""
 
 import sys
 
@@ -10,8 +10,9 @@ PROGRAM = [sys.executable, "-m", __spec__.name]
 
 if __name__ == "__main__":
     django.setup()
-    from gndt.server import channels, connection, housekeeping, messages, streams
+    from gndt.server import channels, connection, downloads, housekeeping, messages, streams
 
     channels.HEARTBEAT_SECONDS = streams.RECHECK_SECONDS = housekeeping.SWEEP_SECONDS = 0.3
     connection.HEAD_SECONDS = connection.STALL_SECONDS = messages.BODY_SECONDS = 1
+    downloads.MOST_AT_ONCE = 0
     main()

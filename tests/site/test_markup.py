@@ -24,7 +24,7 @@ PLAY = {
     "skirmish": [("ada", f"I target {FOE}. Firing {GUN} at {FOE}. {TALK}")],
     "resistance": [
         ("general", f"Firefight: {PLACE} 1, Wall 2. Place {ADA} at {PLACE}. Place {FOE} at Wall. {TALK}"),
-        ("ada", f"Orders: focus fire at {FOE}"),
+        ("ada", f"Orders: aim at {FOE}, focus fire"),
         ("general", "Resolve"),
         ("general", "End firefight"),
         ("general", f"Challenge: {marked('Lock')}, Wits vs 20, for {ADA}"),

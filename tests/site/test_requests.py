@@ -9,7 +9,7 @@ from django.db import connection
 
 from gndt.server.application import visitor
 from tests.server import wait_for
-from tests.site.games import melee
+from tests.site.games import fill, melee
 from tests.site.wire import answer, connect, request_head
 
 MB = 2**20
@@ -118,6 +118,14 @@ def test_a_static_file_asked_for_without_its_version_is_checked_each_time(site, 
 )
 def test_limits_count_an_ipv6_network_as_one_visitor(address, counted_as):
     assert visitor(address) == counted_as
+
+
+def test_past_the_most_downloads_at_once_only_short_ones_are_served(hasty_site):
+    slug, client = hasty_site.load_game(melee("ada")), hasty_site.client()
+    fill(hasty_site, slug, "ada", 10, "x" * 9000)
+    refusal = client.get(f"/games/{slug}/log.jsonl", headers={"Accept-Encoding": "identity"})
+    assert (refusal.status_code, refusal.text) == (503, "Too many downloads are under way. Try again soon.")
+    assert client.get(f"/games/{slug}/log.jsonl?after=10").json()["number"] == 11
 
 
 def test_expired_sessions_are_swept_away(hasty_site):
