@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Collection
+from itertools import product
 from typing import Any, Self
 
 from combat.audit.chain import FIRST_PREVIOUS, FORMAT, entry_hash
@@ -61,7 +62,7 @@ class Verifier:
         # What must be remembered for ever goes to a temporary file: secrets, and parts found missing.
         self._notes = sqlite3.connect("")
         self._notes.executescript(
-            "CREATE TABLE sealed (digest PRIMARY KEY) WITHOUT ROWID;"
+            "CREATE TABLE sealed (digest PRIMARY KEY, number) WITHOUT ROWID;"
             "CREATE TABLE missing (part PRIMARY KEY, number) WITHOUT ROWID"
         )
 
@@ -186,16 +187,20 @@ class Verifier:
 
     def _check_secrets(self, record: Record, number: int) -> None:
         notes, openings = self._notes, record["openings"]
-        notes.executemany("INSERT OR IGNORE INTO sealed VALUES (?)", zip(record["sealed"]))
+        notes.executemany("INSERT OR IGNORE INTO sealed VALUES (?, ?)", product(record["sealed"], [number]))
         if openings.keys() - record["revealed"]:
             raise _Wrong("it opens a secret that it does not list as revealed.")
         for digest in record["revealed"]:
-            if not notes.execute("SELECT 1 FROM sealed WHERE digest = ?", [digest]).fetchone():
+            if not self._sealer(digest):
                 raise _Wrong("it reveals a secret that no entry had sealed.")
             if digest not in openings:
                 self.note_missing(digest, number)
             elif not opens(digest, openings[digest]["salt"], openings[digest]["value"]):
                 raise _Wrong("a secret that it publishes is not the one that was sealed.")
+
+    def _sealer(self, digest: str) -> int | None:
+        rows = self._notes.execute("SELECT number FROM sealed WHERE digest = ?", [digest])
+        return next((number for (number,) in rows), None)
 
     def note_missing(self, part: int | str, number: int) -> None:
         """Note the absence of an entry's text, by number, or of a secret, by hash, unless it is explained."""
@@ -204,7 +209,10 @@ class Verifier:
     def _note_removals(self, events: list[Record]) -> None:
         for event in events:
             if event["kind"] == "text_removed":
-                parts = zip([event["entry"], *event["secrets"]])
+                emptied, secrets = event["entry"], event["secrets"]
+                if not 1 <= emptied <= self.number or any(self._sealer(each) != emptied for each in secrets):
+                    raise _Wrong("it logs the removal of something that no earlier entry holds.")
+                parts = zip([emptied, *secrets])
                 self._notes.executemany("REPLACE INTO missing VALUES (?, NULL)", parts)
                 self.removals += 1
             elif event["kind"] == "author_erased":

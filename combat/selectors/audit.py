@@ -145,7 +145,7 @@ class _Auditor:
                 if held.get(field) != due.get(field):
                     raise Mismatch(
                         f"{quoted(field)} of {quoted(due.get('name', key))} is {quoted(held.get(field))} in "
-                        f"the database, but the log up to entry {self.verifier.number} leaves it at "
+                        f"the database, and the log up to entry {self.verifier.number} leaves it at "
                         f"{quoted(due.get(field))}."
                     )
 

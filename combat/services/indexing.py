@@ -1,6 +1,7 @@
 """Keeps the history's index: each complete chapter's state, tags and tally."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from django.db import connection
@@ -8,9 +9,10 @@ from django.db import connection
 from combat.audit.tags import marks_of
 from combat.audit.tally import Tally
 from combat.models import Chapter, Entry, Mark, Totals
-from combat.models.index import last_closed, volume_start
+from combat.models.index import CHAPTER, last_closed, volume_start
 from combat.rules.ruleset import Ruleset
-from combat.selectors import history
+from combat.rules.state import State
+from combat.selectors import history, log
 from combat.selectors.games import Snapshot
 
 _MOST_PARAMETERS = 900
@@ -35,6 +37,18 @@ def close_chapter(game: Snapshot, entries: Sequence[Entry]) -> None:
     state = Chapter.packed(game.state.things)
     Chapter.objects.create(game_id=game.id, last=game.head, time=entries[-1].time, state=state)
     _save_tally(game.id, game.head, tally)
+
+
+def rebuild(game: Snapshot, progress: Callable[[int, int], None]) -> None:
+    """Index a locked game afresh."""
+    for model in (Chapter, Mark, Totals):
+        model.objects.filter(game=game.id).delete()
+    state = State({})
+    for last in range(CHAPTER, game.head + 1, CHAPTER):
+        entries = log.entries_after(game.id, last - CHAPTER, last)
+        state = state.after(change for entry in entries for change in entry.changes)
+        close_chapter(replace(game, head=last, state=state), entries)
+        progress(last, game.head)
 
 
 def rescore(game_id: int, ruleset: Ruleset, numbers: Collection[int]) -> None:

@@ -103,6 +103,7 @@ def combat(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     context = {
         "game": game,
         "number": number,
+        "event": next((event for event in events if event["kind"] != "undone"), None),
         "soldiers": soldiers,
         "first": first,
         "last": last,

@@ -1,7 +1,6 @@
 """The log and the filtered history as files, streamed a page at a time."""
 
-import csv
-import io
+import codecs
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -17,6 +16,7 @@ from combat.models import Entry
 from combat.models.log import timestamp
 from combat.selectors import games, history, records
 from combat.selectors.games import Snapshot
+from combat.spreadsheets.files import as_csv
 from combat.views.access import readable, whole_number
 from combat.views.changes import change_lines
 from combat.views.throttle import costly
@@ -55,8 +55,8 @@ def filtered(request: HttpRequest, slug: str, suffix: str) -> HttpResponseBase:
     name = f"{slug}-history.{suffix}"
     if suffix == "jsonl":
         return _download(_chunks(request, game, pages, _json_lines), _JSON_LINES, name)
-    heading = _csv([_COLUMNS]).encode("utf-8-sig")  # Excel needs the mark to read UTF-8.
-    return _download(chain([heading], _chunks(request, game, pages, _rows)), "text/csv; charset=utf-8", name)
+    rows = chain([as_csv([_COLUMNS])], _chunks(request, game, pages, _rows))
+    return _download(rows, "text/csv; charset=utf-8", name)
 
 
 def _refuse(why: str) -> HttpResponse:
@@ -84,10 +84,10 @@ def _json_lines(game: Snapshot, entries: Sequence[Entry]) -> bytes:
 
 
 def _rows(game: Snapshot, entries: Sequence[Entry]) -> bytes:
-    return _csv(_row(game, entry) for entry in entries).encode()
+    return as_csv(_row(game, entry) for entry in entries).removeprefix(codecs.BOM_UTF8)
 
 
-def _row(game: Snapshot, entry: Entry) -> Sequence[object]:
+def _row(game: Snapshot, entry: Entry) -> Sequence[str | int]:
     content = entry.content
     dice = (f"d{r['sides']}: {' '.join(map(str, r['faces']))} = {r['total']}" for r in content["rolls"])
     changes = (
@@ -98,16 +98,4 @@ def _row(game: Snapshot, entry: Entry) -> Sequence[object]:
     )
     words = (entry.author_name or "", entry.text or "", "\n".join(dice), "\n".join(changes))
     place = (entry.number, timestamp(entry.time), entry.kind)
-    return (*place, *map(_inert, words), entry.undone_by, entry.hash, content["format"])
-
-
-def _inert(text: str) -> str:
-    """Text that no spreadsheet takes for a formula."""
-    return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
-
-
-def _csv(rows: Iterable[Sequence[object]]) -> str:
-    # Quoting every text keeps it in one cell where the spreadsheet splits at semicolons too.
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-    return text.getvalue()
+    return (*place, *map(str.strip, words), entry.undone_by or "", entry.hash, content["format"])
