@@ -8,13 +8,30 @@ from functools import cached_property
 from itertools import product
 from typing import Self
 
+from combat.rules.dice import Dice
 from combat.rules.estimates import Estimate, mean
 from combat.rules.state import Fields, Value
-from combat.rules.trials import QuickDice, Tally, Trial
+from combat.rules.trials import Tally, Trial
 
 MOST_SECONDS = 20
-# Python lets a busy thread hold up the others for 5 ms at a time, and a post would wait that long many times.
-_GIVE_WAY_EVERY = 0.0005
+_GIVE_WAY_EVERY = 0.0005  # seconds
+
+
+class _PoliteDice:
+    """Lets other threads run between rolls. Otherwise a post would wait 5 ms after each of its queries."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._faces = dice.faces
+        self._due = 0.0
+
+    def faces(self, count: int, sides: int) -> list[int]:
+        self.give_way()
+        return self._faces(count, sides)
+
+    def give_way(self) -> None:
+        if time.perf_counter() > self._due:
+            time.sleep(0)
+            self._due = time.perf_counter() + _GIVE_WAY_EVERY
 
 
 @dataclass
@@ -50,15 +67,13 @@ class Run:
     def over(self) -> bool:
         return self.complete or self.seconds >= MOST_SECONDS
 
-    def advance(self, seconds: float, dice: QuickDice) -> None:
+    def advance(self, seconds: float, dice: Dice) -> None:
         """Play at least one fight, and go on for about so long."""
-        start = gave_way = time.perf_counter()
-        for _ in self._play(dice):
-            if (now := time.perf_counter()) - start >= seconds:
+        start, polite = time.perf_counter(), _PoliteDice(dice)
+        for _ in self._play(polite):
+            polite.give_way()
+            if time.perf_counter() - start >= seconds:
                 break
-            if now - gave_way > _GIVE_WAY_EVERY:
-                time.sleep(0)
-                gave_way = time.perf_counter()
         self.seconds += time.perf_counter() - start
 
     def leads(self) -> list[tuple[Fields, list[Estimate], Estimate]]:
@@ -80,7 +95,7 @@ class Run:
         counts = [Counter(dict(pairs)) for pairs in tally]
         return cls(Trial(*trial), fights, builds, notes, Tally(*counts), pairings, seconds)
 
-    def _play(self, dice: QuickDice) -> Iterator[None]:
+    def _play(self, dice: Dice) -> Iterator[None]:
         """The fights that are left, with a stop after each."""
         for _ in range(self.fights - self.tally.fights):
             yield self.tally.add(*self.trial.fight(dice))

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from combat.rules.dice import Dice
 from combat.rules.editing import edit
 from combat.rules.estimates import Estimate, mean, share
 from combat.rules.refusals import Refusal
@@ -95,7 +96,7 @@ class Trial:
     def side_name(self, side: int) -> str:
         return Team(self.state, _team_key(side)).name
 
-    def fight(self, dice: QuickDice) -> tuple[Fight, list[str]]:
+    def fight(self, dice: Dice) -> tuple[Fight, list[str]]:
         """One fight, and who died in it."""
         ruleset, (first, second) = self.ruleset, self.sides
         turn = Turn(self.state, ruleset, _REFEREE, dice, number=2)

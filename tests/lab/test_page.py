@@ -1,10 +1,12 @@
 """The lab over HTTP: who may use it, its batches, its limits, and that it leaves the game alone."""
 
 import re
+import tomllib
 
 import pytest
 
 from combat.models import Head
+from combat.services.demo import FOLDER
 from combat.views import lab
 from tests.conftest import Browser
 from tests.factories import GameFactory
@@ -126,6 +128,18 @@ def test_only_moderators_use_the_lab(ada, outsider, visitor):
     for user in (ada, outsider, visitor):
         assert user.post(user.game.url + "lab/", sides(user)).status_code != 200
         assert user.htmx("lab/", **sides(user)).text == ""
+
+
+def test_resistance_has_the_same_lab_but_no_splits(db, one_fight_a_batch):
+    demo = tomllib.loads((FOLDER / "2-resistance.toml").read_text(encoding="utf-8"))
+    general = Browser(GameFactory(**{"stats": []} | demo), "general")
+    first, second = general.now.state.register("team").names[:2]
+    assert "splits" not in general.page("lab/").text
+    response = general.htmx("lab/", **sides(general, first, second))
+    for _ in range(4):
+        response = general.htmx("lab/", run=rest_of(response))
+    assert f"{first} against {second}" in words(response.text)
+    assert "From 5 fights" in response.text
 
 
 def test_a_game_with_no_fighting_has_no_lab(db):

@@ -65,3 +65,15 @@ def test_a_weapon_of_a_thousand_shots_gets_four_buttons_with_the_best_among_them
 def test_a_preview_gives_the_odds_of_the_shot_as_typed(ada):
     preview = words(ada.htmx("preview/", text="I target Bo. Firing Rifle at Bo x2").text)
     assert "Hit 8% for 5 Kill 0% Hit back 60% for 4 Die 0%" in preview
+
+
+ODD = {"name": 'Gun "<i>" & Co', "damage_rating": 20}
+ODD_SOLDIERS = [{"name": "Ada", "player": "ada", "holster": [ODD["name"]]}, {"name": 'Eve "><i> Jr'}]
+
+
+@pytest.mark.parametrize("game", [{"weapons": [ODD], "soldiers": ODD_SOLDIERS}], indirect=True)
+def test_names_stay_text_and_the_button_still_fires(ada):
+    answer = ada.comment('I target Eve "><i> Jr')
+    assert "<i>" not in answer.text
+    assert buttons(answer, "primary") == ['Firing Gun "<i>" & Co at Eve "><i> Jr x1']
+    assert "Ada fires 1 shot" in words(ada.comment(*buttons(answer, "primary")).text)

@@ -1,5 +1,6 @@
 """The exact chances of a round before it is played, and the shot that they recommend."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -7,8 +8,6 @@ from typing import NamedTuple
 
 from combat.rules.odds import ALWAYS, NEVER, at_least, percent, sum_above
 from combat.rules.skirmish.rounds import Arm, Duellist, HouseRules, armored, return_weapon, to_beat
-
-_MOST_CHOICES = 4  # Of numbers of shots, for one weapon in the panel.
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,15 @@ class Chances:
 class Shot(NamedTuple):
     weapon: Arm
     shots: int
+
+
+class Option(NamedTuple):
+    """A number of shots that the panel offers."""
+
+    shots: int
+    ammo: int
+    best: bool
+    percentages: tuple[str, ...]
 
 
 class Outlook:
@@ -52,17 +60,23 @@ class Outlook:
             self.damage_back >= attacker.health,
         )
 
-    def choices(self) -> dict[Arm, list[int]]:
-        """The numbers of shots to offer for each weapon: all, or a spread with the best in it."""
-        choices = {}
+    def offers(self) -> list[tuple[str, int, list[Option]]]:
+        """The key, damage and options of each weapon that can fire."""
+        offers = []
         for weapon in self.attacker.holster:
-            most = weapon.most_shots(self.attacker.ammo)
-            if most > _MOST_CHOICES:
-                best = self.best.shots if self.best and self.best.weapon == weapon else most
-                choices[weapon] = sorted({1, 2, best if 2 < best < most else (most + 2) // 2, most})
-            elif most:
-                choices[weapon] = list(range(1, most + 1))
-        return choices
+            best = self.best.shots if self.best and self.best.weapon == weapon else 0
+            options = [
+                Option(n, n * weapon.ammo_per_shot, n == best, self.chances(weapon, n).percentages)
+                for n in _numbers_of_shots(weapon.most_shots(self.attacker.ammo), best)
+            ]
+            if options:
+                offers.append((weapon.key, self.damage(weapon), options))
+        return offers
+
+
+def _numbers_of_shots(most: int, best: int) -> Sequence[int]:
+    """All that can be fired or, if those are more than four, a spread with the best in it."""
+    return range(1, most + 1) if most <= 4 else (1, 2, best if 2 < best < most else (most + 2) // 2, most)
 
 
 def best_shot(rules: HouseRules, attacker: Duellist, defender: Duellist) -> Shot | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from operator import attrgetter
 
-from combat.rules.ruleset import Fight
+from combat.rules.ruleset import Fight, Fighting
 from combat.rules.skirmish import rounds
 from combat.rules.skirmish.chances import best_shot
 from combat.rules.skirmish.stances import may_set_stats, stance
@@ -76,7 +76,7 @@ def _set_stats(soldier: rounds.Duellist, budget: int) -> None:
         soldier.accuracy, soldier.dodge = stance(budget, soldier.accuracy - soldier.dodge)
 
 
-TACTICS = {
+TACTICS: dict[str, Fighting] = {
     "Take turns; a coin picks who starts": fight,
     "Take turns; the first side starts": partial(fight, attacking=(0, 1)),
     "Only the first side attacks": partial(fight, attacking=(0,)),
