@@ -5,13 +5,23 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from combat.services.demo import FOLDER
+GAME = """
+name = "The Old Mill"
+slug = "mill"
+ruleset = "skirmish"
+moderators = ["general"]
+weapons = [{ name = "Rifle", damage_rating = 6, max_shots = 3 }]
+soldiers = [
+    { name = "Ada", team = "Red", player = "ada", holster = ["Rifle"], accuracy = 59, dodge = 60 },
+    { name = "Bo", team = "Blue", player = "bo", holster = ["Rifle"], accuracy = 58, dodge = 60, armor = 2 },
+]
+"""
 
 
 @pytest.fixture
 def slug(site):
     """Entry 2 is a moderator's edit, 3 is Ada's round, and 4 is Bo's rudeness."""
-    slug = site.load_game((FOLDER / "1-skirmish.toml").read_text(encoding="utf-8"))
+    slug = site.load_game(GAME)
     for name, text in [
         ("general", "Bo's Armor +3"),
         ("ada", "I target Bo. Firing Rifle at Bo x3. dice=12d1000kh3"),

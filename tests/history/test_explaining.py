@@ -49,6 +49,15 @@ def test_a_combats_page_has_its_rounds_in_order_and_charts_both_soldiers(played,
     assert "combats/3.1/" in visitor.page("entries/5/").text
 
 
+def test_a_combats_hits_are_charted_without_the_undone_ones(game, ada, general, dice):
+    dice.load(6, 6, 1, 1, 1, 6, 6, 1, 1, 1)
+    ada.say("I target Bo. Firing Rifle at Bo x2")
+    ada.say("Firing Rifle at Bo x2")
+    assert "Hits in these rounds. Ada goes from 0 to 2" in ada.page("combats/2.1/").text
+    general.say("Undo 3")
+    assert "Hits in these rounds. Ada goes from 0 to 1" in ada.page("combats/2.1/").text
+
+
 def test_the_state_at_every_entry_is_what_replaying_from_nothing_gives(war):
     state = State({})
     for entry in log.entries_after(war.id, 0, war.head):

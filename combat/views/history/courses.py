@@ -1,6 +1,8 @@
 """The course of a combat, round by round, and of a soldier's stats."""
 
-from itertools import islice
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, chain, islice
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from combat.audit.tags import stat_tag
+from combat.models import Entry
 from combat.rules.state import kind_of
 from combat.rules.things import Stat
 from combat.selectors import history
@@ -23,8 +26,8 @@ MOST_CHARTS = 8
 MOST_SERIES = 6
 
 
-def _chart(stat: Stat, series: list[Series]) -> LineChart:
-    return LineChart(stat.name, series, "Entry", x_format="#{:,.0f}".format, steps=True)
+def _chart(title: str, series: list[Series]) -> LineChart:
+    return LineChart(title, series, "Entry", x_format="#{:,.0f}".format, steps=True)
 
 
 def _numeric(game: Snapshot) -> list[Stat]:
@@ -51,7 +54,7 @@ def soldier(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     values, sampled = courses(game, index, [(key, stat.field) for stat in drawn], first, last)
     whom = game.ruleset.soldier(game.state, key)
     charts = {
-        stat.field: _chart(stat, [Series(stat.name, list(points.items()))])
+        stat.field: _chart(stat.name, [Series(stat.name, list(points.items()))])
         for stat in drawn
         if (points := values[key, stat.field])
     }
@@ -84,22 +87,14 @@ def combat(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     # An undo's event names everybody in all that it reverses, whatever their combat.
     about = (thing for event in events if event["kind"] != "undone" for thing in event["about"])
     soldiers = [thing for thing in dict.fromkeys(about) if kind_of(thing) == "soldier"]
-    changed = {(change.thing, change.field) for entry in entries for change in entry.changes}
-    drawn = {stat: [s for s in soldiers if (s, stat.field) in changed] for stat in _numeric(game)}
-    # Those whom the combat left alone are drawn too, where there is room.
-    drawn = {
-        stat: list(dict.fromkeys(moved + soldiers))[:MOST_SERIES] for stat, moved in drawn.items() if moved
-    }
-    drawn = dict(islice(drawn.items(), MOST_CHARTS // 2))
+    drawn = _stats_to_draw(game, entries, soldiers)
     cells = [(each, stat.field) for stat, some in drawn.items() for each in some]
     values, sampled = courses(game, index, cells, first, last)
     charts = [
-        _chart(
-            stat,
-            [Series(game.name_of(s), list(values[s, stat.field].items())) for s in soldiers if s in some],
-        )
+        _chart(stat.name, [Series(game.name_of(s), list(values[s, stat.field].items())) for s in some])
         for stat, some in drawn.items()
     ]
+    charts += _hits(game, key, entries, soldiers)
     context = {
         "game": game,
         "number": number,
@@ -114,3 +109,32 @@ def combat(request: HttpRequest, slug: str, number: str) -> HttpResponse:
         "crowded": MOST_SERIES if len(soldiers) > MOST_SERIES else None,
     }
     return render(request, "history/combat.html", context)
+
+
+def _stats_to_draw(game: Snapshot, entries: Sequence[Entry], soldiers: list[str]) -> dict[Stat, list[str]]:
+    """The first few stats that changed. Where not all soldiers fit a chart, those who changed come first."""
+    changed = {(change.thing, change.field) for entry in entries for change in entry.changes}
+    drawn = {}
+    for stat in _numeric(game):
+        if moved := [soldier for soldier in soldiers if (soldier, stat.field) in changed]:
+            drawn[stat] = sorted([*dict.fromkeys(moved + soldiers)][:MOST_SERIES], key=soldiers.index)
+    return dict(islice(drawn.items(), MOST_CHARTS // 2))
+
+
+def _hits(game: Snapshot, key: str, entries: Sequence[Entry], soldiers: list[str]) -> list[LineChart]:
+    """A chart of each soldier's running count of hits in these entries, if anybody attacked."""
+    hits: Counter[tuple[str, int]] = Counter()
+    for entry in entries:
+        events = [] if entry.undone_by else [e for e in entry.content["events"] if key in e["about"]]
+        for soldier, counter, amount in chain.from_iterable(map(game.ruleset.scores, events)):
+            if counter == "hits":
+                hits[soldier, entry.number] += amount
+    if not hits:
+        return []
+    numbers = [entries[0].number - 1, *(entry.number for entry in entries)]
+    attackers = [soldier for soldier in soldiers if any((soldier, number) in hits for number in numbers)]
+    series = [
+        Series(game.name_of(s), list(zip(numbers, accumulate(hits[s, n] for n in numbers), strict=True)))
+        for s in attackers[:MOST_SERIES]
+    ]
+    return [_chart("Hits in these rounds", series)]

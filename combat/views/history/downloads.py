@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 from django.contrib.auth import get_user
@@ -71,12 +72,12 @@ def _download(chunks: Iterator[bytes], content_type: str, name: str) -> Streamin
 def _chunks(
     request: HttpRequest, game: Snapshot, pages: Iterable[Sequence[Entry]], encode: Encoder
 ) -> Iterator[bytes]:
-    """Stops when the reader loses access."""
-    for page in pages:
+    """Stops when the reader loses access. A paused download holds one chunk, and not its entries."""
+    for chunk in map(partial(encode, game), pages):
         now = games.current(game.id)
         if not now.settings.public and not now.may_read(get_user(request)):
             return
-        yield encode(game, page)
+        yield chunk
 
 
 def _json_lines(game: Snapshot, entries: Sequence[Entry]) -> bytes:

@@ -39,7 +39,7 @@ def statistics(request: HttpRequest, slug: str) -> HttpResponse:
         "columns": COLUMNS,
         "sort": sort,
         "leaders": _leaders(game, tally, sort),
-        "charted": [(die, _chart(die)) for die in sorted(dice[:MOST_CHARTS])],
+        "charted": [(die, _chart(die)) for die in dice[:MOST_CHARTS]],
         "uncharted": sorted(dice[MOST_CHARTS:]),
         "players": sorted(players, key=lambda player: -player.score),
         "chances": chances,
