@@ -113,6 +113,12 @@ document.addEventListener("click", ({ target }) => {
   add(stepFor(button));
   draw();
 });
+document.addEventListener("click", (event) => {
+  const next = event.target.closest("[data-act-as]");
+  if (!next) return;
+  event.preventDefault();
+  Object.assign(document.getElementById("act-as"), { value: next.dataset.actAs }).dispatchEvent(new Event("change", { bubbles: true }));
+});
 // Enter in the box of words adds the Shout, and does not post half-built orders.
 document.addEventListener("keydown", (event) => {
   if (event.target.id !== "build-words" || event.key !== "Enter" || event.isComposing) return;

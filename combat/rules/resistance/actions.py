@@ -56,11 +56,12 @@ class Action(NamedTuple):
 
     def typed(self, soldier: Character) -> str:
         """An action with a gun, as its soldier would write it."""
-        state, times = soldier.state, f" {self.times}" if self.times > 1 else ""
+        state, times = soldier.state, f" x{self.times}" if self.times > 1 else ""
         whom = f" at {Character(state, self.target).typed}" if self.target else ""
         several = len(soldier.guns) > 1
         gun = f" with {Armament(state, self.weapon).typed}" if several and self.weapon else ""
-        return f"{self.verb.lower()}{times}{whom}{gun}"
+        verb = self.verb.lower()
+        return f"{verb} {self.times}{whom}{gun}" if self.verb == AIM else f"{verb}{whom}{gun}{times}"
 
 
 def steps(quest: Quest, start: str, actions: Iterable[Action]) -> Iterator[Action]:
@@ -137,7 +138,8 @@ class Effort:
             return why
         if step.verb == AIM and self.spent_aiming + weapon.aim_ap > soldier.ranged_skill:
             slow = f", and a point with {weapon} costs {weapon.aim_ap}" if weapon.aim_ap > 1 else ""
-            return f"{soldier} can aim for at most {max(0, soldier.ranged_skill)} AP a round (Ranged Skill){slow}."
+            most = max(0, soldier.ranged_skill)
+            return f"{soldier} can aim for at most {most} AP a round (Ranged Skill){slow}."
         if step.verb in AIMED and not self.has_aim(step):
             return f"{step.verb} needs aim on {Character(self.state, str(step.target))} with {weapon}."
         if step.verb in SHOTS and not soldier.loaded(weapon):

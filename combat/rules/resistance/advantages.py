@@ -4,7 +4,7 @@ import re
 
 from combat.rules.fields import Name, Number, Spec, is_blank
 from combat.rules.refusals import Refusal, counted
-from combat.rules.state import State, Value
+from combat.rules.state import State, Value, kind_of
 from combat.rules.text import fold, reads_as, shortened, unknown
 from combat.rules.things import Stat
 
@@ -20,7 +20,8 @@ _KEYS = ("name", "stat", "bonus", "extra_dice")
 _BONUS = Number("An advantage's bonus", 0, minimum=-LARGEST_BONUS, maximum=LARGEST_BONUS)
 _EXTRA_DICE = Number("An advantage's extra dice", 0, minimum=0, maximum=MOST_EXTRA_DICE)
 _EFFECT = re.compile(
-    r"(?P<stat>.+?)(?:,? ?(?P<bonus>[+-] ?[0-9]+))??(?:(?:,| and)? ?\+ ?(?P<extra_dice>[0-9]+) ?(?:extra )?dic?e)?"
+    r"(?P<stat>.+?)(?:,? ?(?P<bonus>[+-] ?[0-9]+))??"
+    r"(?:(?:,| and)? ?\+ ?(?P<extra_dice>[0-9]+) ?(?:extra )?dic?e)?"
 )
 
 
@@ -82,6 +83,8 @@ class Advantages(Spec[list[Advantage]]):
             raise Refusal(f"An advantage's name cannot hold a colon or a semicolon, as “{name}” does.")
         typed, stats = self.line(given.get("stat"), 100), rollable(state)
         field = next((s.field for s in stats if reads_as(typed) in (reads_as(s.name), s.field)), None)
+        if field is None and kind_of(typed) == Stat.kind and typed in state.things:
+            field = typed  # It stays on the sheet, unused, while its stat is retired.
         if not typed:
             raise Refusal(f"Say which stat {name} is for.")
         if field is None:

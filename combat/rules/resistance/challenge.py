@@ -1,4 +1,4 @@
-"""A challenge as it stands: its terms, its rolls, and who may still roll or spend Luck (R5 to R7, R14, R15)."""
+"""A challenge as it stands: its terms, its rolls, and who may roll or spend Luck (R5 to R7, R14, R15)."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self

@@ -58,9 +58,9 @@ class OpenChallenge(ModeratorOrder):
         return cls(Challenge(stat.field, stat.name, found.number("target"), **options), title, hidden)
 
     def describe(self, state: State) -> str:
-        terms = self.challenge
+        terms, target = self.challenge, "a hidden number" if self.hidden else self.challenge.target
         parts = [
-            f"Open a challenge of {terms.stat_name} against {'a hidden number' if self.hidden else terms.target}",
+            f"Open a challenge of {terms.stat_name} against {target}",
             terms.soldier and f"for {Soldier(state, terms.soldier)}",
             terms.bonus and f"{terms.bonus:+}",
             terms.advantage and f"advantage {terms.advantage}",
@@ -159,6 +159,13 @@ class Roll(Order):
     def describe(self, state: State) -> str:
         return "Roll for the challenge" if Challenge.open(state) else "Roll 1d10, with no challenge open"
 
+    def entry_kind(self, turn: Turn) -> str:
+        challenge = Challenge.open(turn)
+        counts = challenge and not challenge.why_not_counted(
+            turn, turn.actor, challenges.roller(turn, challenge)
+        )
+        return "play" if counts else "roll"
+
     def dice_count(self) -> int:
         return 1
 
@@ -212,8 +219,7 @@ def claim_roll(turn: Turn, pool: Pool) -> Order | None:
         return Uncounted(pool, "A challenge takes one ten-sided roll. Post “Roll”.")
     if turn.actor.moderator and not turn.speaking_as and not any(Character.owned_by(turn, turn.actor)):
         return Uncounted(pool, "The QM's dice count only when posted as “Roll”.")
-    why = challenge.why_not_counted(turn, turn.actor, soldier)
-    return Uncounted(pool, why) if why else Roll(pool)
+    return Roll(pool)
 
 
 class LuckBonus(Order):

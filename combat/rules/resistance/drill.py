@@ -1,6 +1,6 @@
 """The drill of a soldier whom nobody owns and the QM has given no orders (R21)."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Container, Iterator
 
 from combat.rules.resistance.actions import (
     AIM,
@@ -19,7 +19,7 @@ from combat.rules.resistance.actions import (
 from combat.rules.resistance.things import MELEE, RANGED, THROWN, Armament, Character
 
 
-def drill(effort: Effort, drilled: Collection[str]) -> Iterator[Action]:
+def drill(effort: Effort, drilled: Container[str]) -> Iterator[Action]:
     """Each step is chosen when it is due, from what anybody could see. `drilled` has all who follow it."""
     soldier, quest = effort.soldier, effort.quest
     weapon = _weapon(soldier)
@@ -53,10 +53,10 @@ def _shoot(effort: Effort, aim: Action) -> Iterator[Action]:
 
 def _nearest(soldier: Character) -> Character | None:
     """Of enemies equally near, the one already in the soldier's sights, or else the roster's first."""
-    enemies, sighted = soldier.enemies(), soldier.aiming_at
-    if sighted and sighted.able and enemies and sighted.place == enemies[0].place and sighted in enemies:
-        return sighted
-    return next(iter(enemies), None)
+    nearest, sighted = next(iter(soldier.enemies(1)), None), soldier.aiming_at
+    if nearest and sighted and sighted.able and sighted.place == nearest.place:
+        return sighted if sighted.side != soldier.side else nearest
+    return nearest
 
 
 def _weapon(soldier: Character) -> Armament | None:

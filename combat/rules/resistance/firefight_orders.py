@@ -66,6 +66,7 @@ class Place(ModeratorOrder):
 
     soldier: str
     place: str
+    known: bool = True  # Otherwise `place` is the writer's own words.
 
     @classmethod
     def read(cls, cursor: Cursor) -> Self | None:
@@ -74,7 +75,7 @@ class Place(ModeratorOrder):
             return cls(found["soldier"], found["place"])
         # An earlier order of this comment may yet open the firefight, so any other place is looked up later.
         if found := cursor.take("place", Named("soldier"), "at", rf"(?P<place>{_WORDS}){END}"):
-            return cls(found["soldier"], cursor.typed(found, "place"))
+            return cls(found["soldier"], cursor.typed(found, "place"), known=False)
         if found := cursor.sees(rf"place (?P<who>{_WORDS}) {at}", known, END):
             typed, roster = cursor.typed(found, "who"), cursor.state.register("soldier").names
             if " " not in typed or near_misses(typed, roster, 0.75):
@@ -82,8 +83,7 @@ class Place(ModeratorOrder):
         return None
 
     def describe(self, state: State) -> str:
-        there = [f" at {place}" for place in Quest(state).places if reads_as(place) == reads_as(self.place)]
-        return f"Place {Character(state, self.soldier)}{''.join(there)}"
+        return f"Place {Character(state, self.soldier)}" + (f" at {self.place}" if self.known else "")
 
     def carry_out(self, turn: Turn) -> None:
         firefights.place(turn, Character(turn, self.soldier), self.place)

@@ -12,7 +12,7 @@ from combat.rules.state import State, kind_of
 from combat.rules.things import Thing
 from combat.rules.turn import Turn
 
-MOST_REPLACEMENTS = 50
+TEXTS_TOLD = 4  # Of a soldier's orders for one round, the log quotes the last few. It publishes them all.
 
 
 def begin(turn: Turn, cover: dict[str, int]) -> None:
@@ -79,13 +79,12 @@ def require_orderable(soldier: Character) -> None:
         raise Refusal(f"{soldier} is {soldier.condition}, and cannot act.")
     if not soldier.place:
         raise Refusal(f"{soldier} is not in this firefight until the QM posts “Place {soldier.typed} at …”.")
-    if soldier.orders and len(soldier.orders["replaced"]) >= MOST_REPLACEMENTS:
-        raise Refusal(f"Orders can be replaced {MOST_REPLACEMENTS} times a round.")
 
 
 def give_orders(turn: Turn, typed: Sequence[Action], text: str) -> None:
-    """R21. A soldier's `orders` has the hash of their `text`, and their `actions` or else the hash of those.
+    """R21. A soldier's `orders` has the hash of their `text`, and their `plan` or else the hash of that.
 
+    The plan has their `actions`, and the sealed orders that they `replace`, to be published with them.
     All orders seal the same number of secrets and tell the same event, so that neither hints at them.
     """
     soldier, quest = turn.soldier(Character), Quest(turn)
@@ -98,10 +97,11 @@ def give_orders(turn: Turn, typed: Sequence[Action], text: str) -> None:
             raise Refusal(f"They do not fit what that round left {soldier} able to do.") from None
         raise Barred(str(refusal)) from None
     fight, old = _under_way(turn), soldier.orders
+    replaced = old["plan"]["replace"] if old and isinstance(old["plan"], dict) else old
+    plan = {"actions": actions, "replace": replaced}
     soldier.orders = {
         "text": turn.sealed_text or turn.seal(text, soldier.side, erasable=True),
-        "actions": turn.seal(actions, soldier.side) if turn.sealed_text else actions,
-        "replaced": [*old["replaced"], [old["text"], old["actions"]]] if old else [],
+        "plan": turn.seal(plan, soldier.side) if turn.sealed_text else plan,
     }
     awaited = quest.awaited
     facts = {"round": fight["round"], "replaces": bool(old), "sealed": bool(turn.sealed_text)}
@@ -138,8 +138,9 @@ def play_round(turn: Turn, *, all_drilled: bool = False) -> None:
             lines.append({**line, "drill": plan is None})
     turn.tell("round_began", [*round_plans, fight["key"]], round=fight["round"], soldiers=lines)
     Round(turn, round_plans).play()
-    for soldier in turn.each(Character):
-        soldier.ambush = None
+    for key in turn.register("soldier").keys:
+        if "ambush" in turn.things[key]:
+            turn.set(key, "ambush", None)
     for soldier in fighters:
         drop_lost_aim(soldier)
     quest.firefight = {**fight, "round": fight["round"] + 1}
@@ -186,15 +187,17 @@ def leave(soldier: Character) -> None:
 
 
 def _open_orders(turn: Turn, soldier: Character) -> tuple[Plan, list[str]]:
-    """Publish and use up a soldier's orders. Gives the plan, and the hashes of its text and those before it."""
+    """Publish and use up the orders. Gives the plan, and the hash of each text, the last in force."""
     orders, soldier.orders = soldier.orders, None
-    assert orders
-    texts = []
-    for text, sealed in [*orders["replaced"], [orders["text"], orders["actions"]]]:
-        turn.vault.reveal(text)
-        texts.append(text)
-        actions = turn.vault.reveal(sealed) if isinstance(sealed, str) else sealed
-    return Plan([Action(**action) for action in actions], texts[-1]), texts
+    texts, opened = [], []
+    while orders:
+        turn.vault.reveal(orders["text"])
+        texts.append(orders["text"])
+        opened.append(
+            turn.vault.reveal(orders["plan"]) if isinstance(orders["plan"], str) else orders["plan"]
+        )
+        orders = opened[-1]["replace"]
+    return Plan([Action(**action) for action in opened[0]["actions"]], texts[0]), texts[:TEXTS_TOLD][::-1]
 
 
 def _under_way(state: State) -> Record:
@@ -208,4 +211,5 @@ def _sides(soldiers: Iterable[Character]) -> dict[str, str]:
 
 
 def _able_sides(quest: Quest) -> dict[str, str]:
-    return _sides(soldier for soldier in quest.fighters if soldier.able)
+    sides = dict.fromkeys(side for _, side, _ in quest.standing())
+    return {side: Thing(quest.state, side).name for side in sides}

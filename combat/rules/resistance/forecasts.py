@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import islice
 from math import comb
 from typing import NamedTuple
 
@@ -183,7 +184,7 @@ def _ways_to_stand(grazes: int, wounds: int, hits: int, bearable: int) -> int:
 
 
 def ready_orders(soldier: Character, enemy: Character) -> tuple[str, Fraction] | None:
-    """Orders for one click: reload if need be, aim, and fire. Gives their text and the first shot's chance."""
+    """One click's orders (reload if need be, aim and fire), and the chance of their first shot."""
     gun = next((gun for gun in soldier.guns if soldier.loaded(gun) or soldier.ammo), None)
     if gun is None:
         return None
@@ -197,10 +198,13 @@ def ready_orders(soldier: Character, enemy: Character) -> tuple[str, Fraction] |
     shots = min((left - points * gun.aim_ap) // shot_ap, -(-(loaded or gun.magazine) // gun.burst), 5)
     actions = [] if loaded else [Action(RELOAD, weapon=gun.key)]
     actions += [aim._replace(times=points)] if points else []
-    actions += [aim._replace(verb=FOCUS_FIRE if points or held else SNAP_SHOT)] * shots
+    shot = aim._replace(verb=FOCUS_FIRE if points or held else SNAP_SHOT)
     try:
-        lines = of_orders(soldier, actions[: len(actions) - shots + 1]).lines
+        *_, due = islice(plans.walk(soldier, [*actions, shot]), (not loaded) + points + 1)
     except Refusal:
         return None
-    text = ", ".join(action.typed(soldier) for action in actions)
-    return (text, lines[-1].marks[0].works) if lines and lines[-1].marks else None
+    if due.doubt or shots < 1:
+        return None
+    trial = trials.trial_of(due.soldier, due.step)
+    odds = chances((trial.sheet.dice,) * ROLLS, ROLLS * trial.sheet.modifier, trial.decisive)
+    return ", ".join(action.typed(soldier) for action in (*actions, shot._replace(times=shots))), odds.success

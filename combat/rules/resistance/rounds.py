@@ -37,7 +37,7 @@ class Plan(NamedTuple):
 class _Runner(Effort):
     """A soldier in a round. `step` is the action under way, which takes effect on the tick `due`."""
 
-    def __init__(self, soldier: Character, plan: Plan | None, drilled: Sequence[str]) -> None:
+    def __init__(self, soldier: Character, plan: Plan | None, drilled: set[str]) -> None:
         super().__init__(soldier)
         self.plan = plan
         self.steps: Iterator[Action] = (
@@ -55,7 +55,7 @@ class Round:
         self.turn, self.quest = turn, Quest(turn)
         assert self.quest.firefight
         self.key: str = self.quest.firefight["key"]
-        drilled = [key for key, plan in plans.items() if plan is None]
+        drilled = {key for key, plan in plans.items() if plan is None}
         self.runners = [_Runner(Character(turn, key), plan, drilled) for key, plan in plans.items()]
         self.tick = 0
         self.told_tick: int | None = None
@@ -67,7 +67,8 @@ class Round:
 
     def play(self) -> None:
         runners = self.runners
-        for self.tick in range(max((runner.left for runner in runners), default=0), 0, -1):  # noqa: B020
+        for tick in range(max((runner.left for runner in runners), default=0), 0, -1):
+            self.tick = tick
             runners = [runner for runner in runners if runner.left < self.tick or self._carry_on(runner)]
             for runner in runners:
                 if runner.step and runner.due == self.tick:
@@ -76,8 +77,8 @@ class Round:
             self._end_tick()
             runners = [runner for runner in runners if self._still_up(runner)]
         for runner in runners:
-            if runner.plan and (step := next(runner.steps, None)):
-                self._skip(runner, step, f"{runner.soldier} has no AP left for it, or for anything after it.")
+            if runner.plan and (extra := next(runner.steps, None)):
+                self._skip(runner, extra, f"{runner.soldier} has no AP left for it, or for what follows.")
         for soldier in self.quest.fighters:
             soldier.suppression = self.suppressed.get(soldier) if soldier.able else None
 

@@ -1,6 +1,7 @@
 """Resistance's house rules, weapons and soldiers (R1 to R4, R16, R17)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from operator import itemgetter
 
 from combat.rules.fields import Choice, Field, Flag, Number
 from combat.rules.refusals import Refusal, counted
@@ -75,23 +76,49 @@ class Quest(Game):
         places = self.places
         return abs(places.index(str(here)) - places.index(str(there)))
 
+    # A firefight may hold hundreds of soldiers and is drawn with every entry, so these read bare fields.
+
+    def _placed(self) -> list[tuple[str, Fields]]:
+        things = self.state.things
+        return [
+            (key, each) for key in self.state.register("soldier").keys if "place" in (each := things[key])
+        ]
+
     @property
     def fighters(self) -> list["Character"]:
         """Everybody on the battlefield, standing or not, in roster order."""
-        state, things = self.state, self.state.things
-        return [Character(state, key) for key in state.register("soldier").keys if "place" in things[key]]
+        return [Character(self.state, key) for key, _ in self._placed()]
 
-    def by_place(self, soldiers: list["Character"]) -> dict[str, list["Character"]]:
-        """Who is in each place, with those who are down last."""
-        places: dict[str, list[Character]] = {place: [] for place in self.places}
-        for soldier in sorted(soldiers, key=lambda soldier: not soldier.able):
-            places[str(soldier.place)].append(soldier)
-        return places
+    def standing(self) -> Iterator[tuple[str, str, str]]:
+        """The key, side and place of each soldier who is able to fight."""
+        return (
+            (key, each.get("team", key), each["place"])
+            for key, each in self._placed()
+            if each["condition"] == FIT
+        )
+
+    def by_place(self, most: int) -> list[tuple[list["Character"], int]]:
+        """The first few soldiers in each place, with those who are down last, and how many more are there."""
+        places: dict[str, list[str]] = {place: [] for place in self.places}
+        for key, each in sorted(self._placed(), key=lambda item: item[1]["condition"] != FIT):
+            places[each["place"]].append(key)
+        return [
+            ([Character(self.state, k) for k in keys[:most]], len(keys[most:])) for keys in places.values()
+        ]
+
+    @property
+    def with_orders(self) -> list["Character"]:
+        return [Character(self.state, key) for key, each in self._placed() if "orders" in each]
 
     @property
     def awaited(self) -> list["Character"]:
         """R21: the players' soldiers who are able to act and have no orders."""
-        return [s for s in self.fighters if not s.orders and s.commanded and s.able and s.action_points]
+        maybe = (
+            Character(self.state, key)
+            for key, each in self._placed()
+            if "orders" not in each and ("owner" in each or each["shared"])
+        )
+        return [soldier for soldier in maybe if soldier.able and soldier.commanded and soldier.action_points]
 
 
 class Armament(Weapon):
@@ -239,16 +266,23 @@ class Character(ArmedSoldier):
         full = weapon.magazine
         return min(self.magazines.get(weapon.key, full), full)
 
-    def enemies(self) -> list["Character"]:
-        """Those of other sides who are able to fight, nearest first."""
-        quest, side, here = Quest(self.state), self.side, self.place
-        away = {place: quest.distance(here, place) for place in quest.places}
-        others = [other for other in quest.fighters if other.side != side and other.able]
-        return sorted(others, key=lambda other: away[str(other.place)])
+    def enemies(self, most: int) -> list["Character"]:
+        """The nearest soldiers of other sides who are able to fight."""
+        quest, own = Quest(self.state), self.side
+        here = quest.places.index(str(self.place))
+        away = {place: abs(number - here) for number, place in enumerate(quest.places)}
+        others = [(away[place], key) for key, side, place in quest.standing() if side != own]
+        return [Character(self.state, key) for _, key in sorted(others, key=itemgetter(0))[:most]]
+
+    def allies(self) -> list["Character"]:
+        """The others of this side who are able to fight."""
+        own, standing = self.side, Quest(self.state).standing()
+        return [Character(self.state, key) for key, side, _ in standing if side == own and key != self.key]
 
     def sheet(self, field: str, label: str, without: Collection[str] = ()) -> Sheet:
         """R3 and R5: a roll of one stat, with its advantages but those named in `without`."""
         barred = {reads_as(name) for name in without}
         used = [a for a in self.advantages if a["stat"] == field and reads_as(a["name"]) not in barred]
-        terms = [(label, self.fields.get(field, 0)), *((a["name"], a["bonus"]) for a in used)]
+        stat = self.fields.get(field)  # A moderator may retype a stat of their own while it is being rolled.
+        terms = [(label, stat if isinstance(stat, int) else 0), *((a["name"], a["bonus"]) for a in used)]
         return Sheet(1 + sum([advantage["extra_dice"] for advantage in used]), terms)

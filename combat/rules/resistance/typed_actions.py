@@ -32,6 +32,7 @@ _BREAK = r"(?:[.;!]+[ \n]?|\n)(?:[-*•] ?|[0-9]{1,2}[.)] ?)?(?:then,? )?"
 _EDGE = rf"(?=[,&]|(?:and|then|with|using|at|on|into)\b|x? ?[0-9]+\b)|{END}"
 # A later sentence that starts like this is meant as an action, and posting it as talk would give it away.
 _PLAINLY_ACTION = r"move to|aim [0-9]|aim at|focus fire|snap shot|aimed shot|suppressive fire"
+_WHOLE = r"(?!\.[0-9])"
 _SOLDIER, _WEAPON = Named("soldier"), Named("weapon")
 
 
@@ -41,7 +42,7 @@ def places_of(cursor: Cursor) -> Named:
 
 def read_actions(cursor: Cursor) -> tuple[list[Action], tuple[int, int]]:
     """The actions, and where they stand in the typed comment. They may run on over sentences and lines."""
-    cursor.take(r"\n?(?:[-*•] ?|[0-9]{1,2}[.)] ?)?")
+    cursor.take(r"[*_]* ?\n?(?:[-*•] ?|[0-9]{1,2}[.)] ?)?")
     start = cursor.position + cursor.text.startswith(" ", cursor.position)
     reader = _Reader(cursor, cursor.folded.span(start, start + 1)[0] if start < len(cursor.text) else 0)
     read = reader.sentence()
@@ -50,6 +51,7 @@ def read_actions(cursor: Cursor) -> tuple[list[Action], tuple[int, int]]:
         if not cursor.take(_BREAK) or not cursor.sees(_ANY_VERB):
             break
         plain = cursor.sees(_PLAINLY_ACTION)
+        reader.free_words = bool(plain or {"\n", ";"} & set(cursor.text[end : cursor.position]))
         try:
             read += reader.sentence()
         except Refusal:
@@ -65,6 +67,7 @@ class _Reader:
         self.cursor, self.origin = cursor, origin
         self.place = places_of(cursor)
         self.count = 0
+        self.free_words = True  # Off after a full stop, where “Go to hell” and “Shout if I fall” are talk.
 
     def sentence(self) -> list[Action]:
         cursor, read = self.cursor, [self._action()]
@@ -107,7 +110,7 @@ class _Reader:
         cursor = self.cursor
         quoted = (rf':? ?"(?P<words>[^"\n{MASK}]+)"', rf":? ?'(?P<words>[^\n{MASK}]+?)'(?!\w)")
         bare = rf"""[: ]*(?P<words>[^"',.;!?\n{MASK}][^,.;!?\n{MASK}]*)"""
-        found = cursor.take(quoted[0]) or cursor.take(quoted[1]) or cursor.take(bare)
+        found = cursor.take(quoted[0]) or cursor.take(quoted[1]) or (self.free_words and cursor.take(bare))
         if not found:
             raise Refusal('A Shout needs its words, like “shout "Get down!"”.')
         return Action(actions.SHOUT, words=[edge - self.origin for edge in cursor.span(found, "words")])
@@ -131,7 +134,7 @@ class _Reader:
                 return "weapon", named["weapon"] if named else self._thing(_WEAPON)
         if verb not in (actions.HOLD, actions.RELOAD) and not has_object and (whom := self._object(verb)):
             return whom
-        if found := cursor.take(r"x ?(?P<n>[0-9]+)|(?P<m>[0-9]+)(?: ?(?:x|points?|ticks?|times))?"):
+        if found := cursor.take(r"x ?(?P<n>[0-9]+)|(?P<m>[0-9]+)(?: ?(?:x|points?|ticks?|times))?", _WHOLE):
             return "times", found.number("n" if "n" in found else "m")
         return None
 
@@ -146,7 +149,8 @@ class _Reader:
         if not linked and (cursor.sees(_EDGE) or cursor.sees(_ANY_VERB)):
             return None
         # An earlier order of this comment may yet open the firefight, so a place is looked up later.
-        if placed and (found := cursor.take(rf"(?P<place>[^,.;!?\n{MASK}]{{1,60}}?)(?= ?(?:{_EDGE}))")):
+        words = rf"(?P<place>[^,.;!?\n{MASK}]{{1,60}}?)(?= ?(?:{_EDGE}))"
+        if placed and self.free_words and (found := cursor.take(words)):
             return "place", cursor.typed(found, "place")
         return "target", self._thing(_SOLDIER)
 
