@@ -53,7 +53,12 @@ class SkirmishRules(Ruleset):
         return sparring.TACTICS
 
     def refresh(self, turn: Turn, key: str) -> None:
-        sparring.refresh(turn, key)
+        """A player who had to choose stats chooses the same split again."""
+        soldier = Fighter(turn, key)
+        split, first = soldier.suggested_stats, soldier.created_with
+        super().refresh(turn, key)
+        if soldier.played and stances.may_set_stats(first["accuracy"], first["dodge"]):
+            soldier.accuracy, soldier.dodge = split
 
     def builds(self, state: State) -> Sequence[Fields]:
         splits = stances.spread(Skirmish(state).stat_budget)

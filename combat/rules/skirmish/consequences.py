@@ -51,7 +51,8 @@ def new_skirmish(turn: Turn) -> None:
     _end_all_combats(turn)
     Skirmish(turn).outcome = None
     for soldier in turn.each(Fighter):
-        soldier.restore()
+        for field, value in soldier.created_with.items():
+            setattr(soldier, field, value)
     turn.accept()
     turn.tell("new_skirmish")
 

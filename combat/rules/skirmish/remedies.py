@@ -19,7 +19,7 @@ def revive(turn: Turn, key: str) -> None:
 
 def resupply(turn: Turn, key: str) -> None:
     soldier = Fighter(turn, key)
-    soldier.ammo = max(soldier.ammo, soldier.created_with["ammo"])
+    soldier.ammo = soldier.full_ammo
 
 
 def end_combats(turn: Turn, key: str) -> None:

@@ -62,15 +62,6 @@ def fight(
     return Fight(standing.index(True) if sum(standing) == 1 else None, played, (used[0], used[1]))
 
 
-def refresh(turn: Turn, key: str) -> None:
-    """As a new Skirmish would leave the soldier, with stats chosen as they last chose them."""
-    soldier = Fighter(turn, key)
-    lean = soldier.accuracy - soldier.dodge
-    soldier.restore()
-    if soldier.may_set_stats:
-        soldier.accuracy, soldier.dodge = stance(Skirmish(turn).stat_budget, lean)
-
-
 def _set_stats(soldier: rounds.Duellist, budget: int) -> None:
     if may_set_stats(soldier.accuracy, soldier.dodge):
         soldier.accuracy, soldier.dodge = stance(budget, soldier.accuracy - soldier.dodge)

@@ -8,7 +8,7 @@ from combat.rules.refusals import Refusal, counted
 from combat.rules.skirmish.chances import Outlook
 from combat.rules.skirmish.rounds import Arm, Duellist, HouseRules
 from combat.rules.skirmish.stances import HIGHEST_STAT, may_set_stats, stance
-from combat.rules.state import Value
+from combat.rules.state import Fields, Value
 from combat.rules.things import MOST_SIDES, ArmedSoldier, Game, Weapon
 
 AT_BASE, IN_THE_FIELD, RETURNED = "at base", "in the Skirmish", "returned to base"
@@ -114,9 +114,13 @@ class Fighter(ArmedSoldier):
     def created(self) -> None:
         self.created_with = {field: self.fields[field] for field in RESTORED}
 
-    def restore(self) -> None:
-        for field, value in self.created_with.items():
-            setattr(self, field, value)
+    def as_new(self) -> Fields:
+        """Play only wears a soldier down, so a value above the first was given on purpose, and stays."""
+        first = self.created_with
+        tired = self.accuracy + self.dodge < first["accuracy"] + first["dodge"]
+        stats = {"accuracy": first["accuracy"], "dodge": first["dodge"]} if tired else {}
+        supplies = {"health": self.full_health, "ammo": self.full_ammo}
+        return {**super().as_new(), **stats, **supplies, "kills": 0, "location": IN_THE_FIELD}
 
     def check(self) -> None:
         size = Skirmish(self.state).holster_size
@@ -130,6 +134,10 @@ class Fighter(ArmedSoldier):
     @property
     def full_health(self) -> int:
         return int(max(self.created_with.get("health", 0), self.health, 1))
+
+    @property
+    def full_ammo(self) -> int:
+        return int(max(self.created_with["ammo"], self.ammo))
 
     def gauge(self, field: str) -> int | None:
         return self.full_health if field == "health" else None
