@@ -49,8 +49,9 @@ async def measure(sites, report):
         data, seconds = {"first": first, "second": second, "fights": 10_000}, 0
         while data:
             seconds += await general.post(GAME + "lab/", data)
-            data = {name: value for name, value in hidden_values(general.text).items() if name == "run"}
-        assert "10,000" in general.text
+            rest = re.search(r'name="run" value="([^"]+)"', general.text)
+            data = rest and {"run": rest[1]}
+        assert "Finished: 10,000 fights" in general.text
         return seconds
 
     [floor] = await medians(general.floor)
