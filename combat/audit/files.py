@@ -19,6 +19,7 @@ def line_of(value: Record) -> bytes:
 
 def verified_lines(file: BinaryIO, verifier: Verifier) -> Iterator[Record]:
     """Each line, once the verifier has passed it. An export's own lines, keyed `export`, go unchecked."""
+    is_export = False
     for position, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), b""), 1):
         if len(line) > LONGEST_LINE:
             raise Fault(verifier.number + 1, f"line {position} is over the limit of {LONGEST_LINE >> 20} MB.")
@@ -30,7 +31,8 @@ def verified_lines(file: BinaryIO, verifier: Verifier) -> Iterator[Record]:
             record = None
         if type(record) is not dict:
             raise Fault(verifier.number + 1, f"line {position} is not one whole JSON object in UTF-8.")
-        if "export" not in record or "number" in record:
+        is_export = is_export or (record.get("export") == "start" and not verifier.number)
+        if not is_export or "export" not in record or "number" in record:
             verifier.check(record)
         yield record
     verifier.finish()

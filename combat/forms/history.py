@@ -63,6 +63,8 @@ class HistoryFilter(forms.Form):
 
     def _key(self, kind: str) -> str:
         given: str = self.cleaned_data[kind]
+        if kind == "stat":
+            given = self.game.state.things.get(given, {}).get("field", given)
         # A thing whose making was undone has left the state, but its key still finds its entries.
         if not given or given in self.options[kind] or given.startswith(f"{kind}:"):
             return given
@@ -123,7 +125,7 @@ class HistoryFilter(forms.Form):
         }
         first = self._first_on(given["since"]) if given["since"] else 1
         last = self._first_on(given["until"], later=1) - 1 if given["until"] else game.head
-        return history.Index(game).all(tags - {""}, first, min(last, game.head))
+        return history.tagged(game, tags - {""}, first, min(last, game.head))
 
     def _first_on(self, day: date, later: int = 0) -> int:
         # The calendar's very first and last days would overflow in some zones.

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import orjson
 from django.db import transaction
@@ -19,6 +20,8 @@ from combat.rules.state import State
 from combat.rules.undo import struck_out
 from combat.selectors import games, history, log
 from combat.selectors.records import records
+
+_UNREADABLE = (ValueError, KeyError, TypeError, AttributeError)
 
 
 class Mismatch(Exception):
@@ -46,7 +49,8 @@ class _Auditor:
         self.verifier = verifier
         self.entries = Entry.objects.filter(game=game_id)
         self.marks: dict[str, int] = {}
-        self.tally = Tally()  # Of every entry in a complete chapter, undone or not.
+        self.tally = Tally()
+        self.marked: dict[int, int] = {}  # What each entry was shown as undone by, when it was read.
         self.undos: list[tuple[int, list[int]]] = []
         self.mismatch: str | None = None  # Kept until the end, because a bad entry would explain it.
         self.began = self.entries.order_by("-number").values_list("number", flat=True).first() or 0
@@ -57,10 +61,12 @@ class _Auditor:
         entries = log.entries_after(self.game_id, after, last)
         try:
             page = records(self.game_id, entries)
-        except (ValueError, KeyError, TypeError):
+        except _UNREADABLE:
             page = []
         for index, entry in enumerate(entries):
             self.verifier.check(page[index] if page else self._record(entry))
+            if entry.undone_by is not None:
+                self.marked[entry.number] = entry.undone_by
             if entry.kind == "undo":
                 self.undos.append((entry.number, log.reversed_by(entry)))
         if self.verifier.number < last:
@@ -72,7 +78,7 @@ class _Auditor:
     def _record(self, entry: Entry) -> Record:
         try:
             return records(self.game_id, [entry])[0]
-        except (ValueError, KeyError, TypeError):
+        except _UNREADABLE:
             raise Fault(entry.number, "its stored body cannot be read.") from None
 
     def _differs(self, why: str) -> None:
@@ -101,7 +107,7 @@ class _Auditor:
             self._differs(f"the stored copy of the table at entry {last} is not what the log gives.")
         ruleset = ruleset_of(State(dict(things)))
         for record in page:
-            self.tally.add(record, ruleset, undone=False)
+            self.tally.add(record, ruleset, undone=record["number"] in self.marked)
         for tag, bitmap in marks_of(page, volume_start(last)).items():
             self.marks[tag] = self.marks.get(tag, 0) | bitmap
         if last % VOLUME == 0:
@@ -150,13 +156,20 @@ class _Auditor:
                     )
 
     def _check_undone(self, closed: int) -> None:
-        struck = struck_out(self.undos)
-        marked = dict(self.entries.filter(undone_by__isnull=False).values_list("number", "undone_by"))
-        if wrong := marked.items() ^ struck.items():
+        self._follow_new_undos(closed)
+        if wrong := self.marked.items() ^ struck_out(self.undos).items():
             raise Mismatch(f"entry {min(number for number, _ in wrong)} is wrongly shown as undone, or not.")
-        ruleset = ruleset_of(State(dict(self.verifier.things)))
-        for page in history.paged(self.game_id, (number for number in struck if number <= closed)):
-            for entry in page:
-                self.tally.score(entry.content, ruleset, -1)
         if history.closed_tally(self.game_id) != (closed, self.tally):
             self._differs("the stored leaderboard or dice counts are not what the log gives.")
+
+    def _follow_new_undos(self, closed: int) -> None:
+        """Look again at the entries that were undone or brought back while the audit ran."""
+        ruleset = ruleset_of(State(dict(self.verifier.things)))
+        undos = self.entries.filter(kind="undo", number__gt=self.began)
+        amended = {n for undo in undos for event in undo.content["events"] for n in event.get("amends", ())}
+        for entry in chain.from_iterable(history.paged(self.game_id, amended)):
+            was_undone = self.marked.pop(entry.number, None) is not None
+            if entry.undone_by is not None:
+                self.marked[entry.number] = entry.undone_by
+            if entry.number <= closed and was_undone != (entry.number in self.marked):
+                self.tally.score(entry.content, ruleset, 1 if was_undone else -1)

@@ -13,10 +13,10 @@ MOST_POINTS = 100
 
 
 def courses(
-    game: Snapshot, index: history.Index, cells: Collection[Cell], first: int, last: int
+    game: Snapshot, cells: Collection[Cell], first: int, last: int
 ) -> tuple[dict[Cell, dict[int, int]], bool]:
     """Each cell's numbers by entry, from before `first` to `last`, and whether any had to be sampled."""
-    found = index.each([stat_tag(field, soldier) for soldier, field in cells], first, last)
+    found = history.each_tagged(game, [stat_tag(field, soldier) for soldier, field in cells], first, last)
     changing = {(soldier, field): found[stat_tag(field, soldier)] for soldier, field in cells}
     wanted = {cell: set(matches.sample(MOST_POINTS)) for cell, matches in changing.items()}
     start = history.state_at(game, first - 1).things

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import lru_cache, reduce
 from itertools import accumulate, islice
 
 from combat.audit.tags import marks_of
@@ -85,37 +85,32 @@ def _position(bits: int, rank: int) -> int:
     return bisect_right(range(VOLUME), rank, key=lambda place: (bits & (2 << place) - 1).bit_count())
 
 
-class Index:
-    """Looks tags up in a game's complete chapters, and in the entries since."""
+def each_tagged(game: Snapshot, tags: Collection[str], first: int, last: int) -> dict[str, Matches]:
+    """For each tag, the entries in a range that have it."""
+    found: dict[str, dict[int, int]] = {tag: {} for tag in tags}
+    rows = Mark.objects.filter(game=game.id, tag__in=tags)
+    for tag, volume, skipped, bits in rows.values_list("tag", "volume", "skipped", "bits"):
+        found[tag][volume] = Mark.unpacked(skipped, bits)
+    if last > (closed := last_closed(game.head)):
+        newest, marks = volume_start(closed + 1), _open_marks(game.id, game.head, game.hash)
+        for tag, volumes in found.items():
+            volumes[newest] = volumes.get(newest, 0) | marks.get(tag, 0)
+    return {tag: Matches(volumes).between(first, last) for tag, volumes in found.items()}
 
-    def __init__(self, game: Snapshot) -> None:
-        self._game = game
-        self._closed = last_closed(game.head)
 
-    @cached_property
-    def _open_marks(self) -> dict[str, int]:
-        entries = log.entries_after(self._game.id, self._closed, self._game.head)
-        return marks_of((entry.record({}) for entry in entries), volume_start(self._closed + 1))
+def tagged(game: Snapshot, tags: Collection[str], first: int, last: int) -> Matches:
+    """The entries in a range that have every one of the tags."""
+    if not tags:
+        return Matches.span(first, last)
+    return reduce(Matches.__and__, each_tagged(game, tags, first, last).values())
 
-    def each(self, tags: Collection[str], first: int, last: int) -> dict[str, Matches]:
-        found: dict[str, dict[int, int]] = {tag: {} for tag in tags}
-        rows = Mark.objects.filter(game=self._game.id, tag__in=tags)
-        for tag, volume, skipped, bits in rows.values_list("tag", "volume", "skipped", "bits"):
-            found[tag][volume] = Mark.unpacked(skipped, bits)
-        if last > self._closed:
-            newest = volume_start(self._closed + 1)
-            for tag, volumes in found.items():
-                volumes[newest] = volumes.get(newest, 0) | self._open_marks.get(tag, 0)
-        return {tag: Matches(volumes).between(first, last) for tag, volumes in found.items()}
 
-    def all(self, tags: Collection[str], first: int, last: int) -> Matches:
-        """The entries in a range that have every one of the tags."""
-        if not tags:
-            return Matches.span(first, last)
-        matches, *others = self.each(tags, first, last).values()
-        for other in others:
-            matches &= other
-        return matches
+@lru_cache(maxsize=16)
+def _open_marks(game_id: int, head: int, head_hash: str) -> dict[str, int]:
+    """The tags of the open chapter. Every erasure is an entry, so the head's hash says when they change."""
+    closed = last_closed(head)
+    entries = log.entries_after(game_id, closed, head)
+    return marks_of((entry.record({}) for entry in entries), volume_start(closed + 1))
 
 
 def numbered(game_id: int, numbers: Iterable[int]) -> list[Entry]:

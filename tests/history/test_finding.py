@@ -94,7 +94,7 @@ def test_paging_forwards_from_the_oldest_gives_every_entry_once(reader):
 def test_a_page_stays_the_same_as_the_game_goes_on(reader, umpire):
     before = listed(reader.page("history/", before=290))
     umpire.say("More")
-    assert listed(reader.page("history/", before=290)) == before == list(range(289, 264, -1))
+    assert listed(reader.page("history/", before=290)) == before == list(range(289, 269, -1))
 
 
 def test_moderator_edits_are_all_that_a_moderator_did_by_hand_and_nothing_else(played, ada, bo, general):

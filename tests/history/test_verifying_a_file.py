@@ -127,6 +127,10 @@ def test_a_dropped_swapped_or_inserted_entry_is_caught(log, verdict):
     assert "Entry 5 is bad: entry 4 stands in its place" in verdict([*log[:4], *log[3:]])
 
 
+def test_a_line_cannot_pass_unchecked_by_posing_as_part_of_an_export(log, verdict):
+    assert "Entry 3 is bad" in verdict([*log[:2], {"export": "start", "text": "I yield"}, *log[2:]])
+
+
 def test_dropping_an_entry_and_renumbering_breaks_the_chain_of_seeds(log, verdict):
     rest = [entry | {"number": number} for number, entry in enumerate(log[:3] + log[4:], 1)]
     assert "Entry 4 is bad: it does not carry the hash" in verdict(rest)

@@ -5,7 +5,9 @@ import json
 import pytest
 from django.contrib.auth.models import User
 
+from combat.audit.verifier import Verifier
 from combat.models import Chapter, Entry, Game, Totals
+from combat.selectors.audit import audit
 from combat.selectors.games import current
 from combat.services import demo
 from combat.services.accounts import delete_account
@@ -60,6 +62,22 @@ def test_sealed_orders_verify_while_secret_once_played_when_undone_and_when_remo
     assert "whistleblower" not in json.dumps(download(ada))
     assert "suppressive fire at signal box" not in json.dumps(download(ada)).lower()
     verifies_everywhere(ada, tmp_path)
+
+
+def test_a_game_verifies_while_it_is_played_undone_and_moderated(war, umpire):
+    rollback = umpire.say("Undo from 240")
+
+    def meanwhile(done, whole):
+        if done == 128:
+            remove_text(umpire, 20)
+            umpire.say("Undo from 100")
+        else:
+            umpire.say(f"Undo {umpire.now.head}")
+            umpire.say(f"Undo {rollback.number}")
+
+    with Verifier() as verifier:
+        audit(war.id, verifier, meanwhile)
+    assert verifier.number == 305
 
 
 def test_play_across_the_end_of_a_chapter_verifies(war, umpire):

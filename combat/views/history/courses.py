@@ -43,15 +43,14 @@ def soldier(request: HttpRequest, slug: str, number: str) -> HttpResponse:
         raise Http404
     last = min(whole_number(request.GET.get("to")) or game.head, game.head)
     first = min(whole_number(request.GET.get("from")) or 1, last)
-    index = history.Index(game)
     # The entry that made the soldier gave every stat its first value, which is no change.
     made = int(number.partition(".")[0])
     columns = {stat_tag(stat.field, key): stat for stat in _numeric(game)}
-    changes = index.each(columns, max(first, made + 1), last)
+    changes = history.each_tagged(game, columns, max(first, made + 1), last)
     stats = [stat for tag, stat in columns.items() if changes[tag]]
     skipped = whole_number(request.GET.get("skip")) or 0
     drawn = stats[skipped : skipped + MOST_CHARTS]
-    values, sampled = courses(game, index, [(key, stat.field) for stat in drawn], first, last)
+    values, sampled = courses(game, [(key, stat.field) for stat in drawn], first, last)
     whom = game.ruleset.soldier(game.state, key)
     charts = {
         stat.field: _chart(stat.name, [Series(stat.name, list(points.items()))])
@@ -76,8 +75,7 @@ def soldier(request: HttpRequest, slug: str, number: str) -> HttpResponse:
 @costly
 def combat(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     game, key = readable(request, slug), f"combat:{number}"
-    index = history.Index(game)
-    matches = index.all([key], 1, game.head)
+    matches = history.tagged(game, [key], 1, game.head)
     if not matches:
         raise Http404
     first, last = next(iter(matches)), next(reversed(matches))
@@ -89,7 +87,7 @@ def combat(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     soldiers = [thing for thing in dict.fromkeys(about) if kind_of(thing) == "soldier"]
     drawn = _stats_to_draw(game, entries, soldiers)
     cells = [(each, stat.field) for stat, some in drawn.items() for each in some]
-    values, sampled = courses(game, index, cells, first, last)
+    values, sampled = courses(game, cells, first, last)
     charts = [
         _chart(stat.name, [Series(game.name_of(s), list(values[s, stat.field].items())) for s in some])
         for stat, some in drawn.items()

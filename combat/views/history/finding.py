@@ -13,7 +13,7 @@ from combat.selectors.history import Matches, numbered
 from combat.views.access import readable, whole_number
 from combat.views.entries import shown
 
-ENTRIES_SHOWN = 25
+ENTRIES_SHOWN = 20
 
 
 @require_safe
