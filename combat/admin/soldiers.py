@@ -15,7 +15,7 @@ from combat.rules.fields import Reference, References, Spec
 from combat.rules.things import Soldier, Team, Thing
 from combat.selectors.games import Snapshot
 
-STATS_LISTED = 8
+STATS_LISTED = 16
 
 
 @admin.register(models.Soldier)

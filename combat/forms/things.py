@@ -8,7 +8,7 @@ from django import forms
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
-from combat.rules.fields import Choice, Number, OptionalNumber, Reference, References, Spec
+from combat.rules.fields import Choice, Number, OptionalNumber, Reference, References, Spec, cell_text
 from combat.rules.refusals import Refusal, Stale
 from combat.rules.state import Fields, Value
 from combat.selectors.games import Snapshot
@@ -56,6 +56,11 @@ def options_for(kind: str, game: Snapshot) -> list[tuple[str, str]]:
     return [(key, game.name_of(key)) for key in game.state.register(kind).keys]
 
 
+def _as_typed(shown: Value) -> str:
+    """A value that came back from the browser, and so may be any JSON, as its control first showed it."""
+    return cell_text([str(item) for item in shown] if isinstance(shown, list) else shown)
+
+
 class SpecFields(forms.BaseForm):
     """Gives a form a field for each spec. Once it is valid, `values` has what the user changed.
 
@@ -86,6 +91,11 @@ class SpecFields(forms.BaseForm):
         cleaned = self.cleaned_data
         if isinstance(cleaned.get("shown"), Mapping):
             self.shown = dict(cleaned["shown"])
+        for key in self.shown.keys() - self.specs.keys():
+            typed = self.data.get(self.add_prefix(key))
+            if typed is not None and typed != _as_typed(self.shown[key]):
+                name = self.game.name_of(key) if key in self.game.state.things else "A field that you changed"
+                self.add_error(None, f"{name} can no longer be edited here. Save again to keep the rest.")
         for key, spec in self.specs.items():
             # A stat added since the form was drawn has no control, and must not read as emptied.
             if self.editing and key not in self.shown:

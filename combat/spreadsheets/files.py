@@ -13,7 +13,10 @@ from combat.rules.refusals import Refusal
 
 LARGEST_FILE = 1_000_000  # bytes
 LARGEST_UNPACKED = 10_000_000  # bytes: an XLSX file is a zip archive.
+MOST_ROWS = 2000
+MOST_TAGS = 400_000
 MOST_CELLS = 1_500_000  # Empty ones too, as a few bytes of XLSX can stand for any number of them.
+TOO_MANY_ROWS = f"A spreadsheet is limited to {MOST_ROWS:,} rows."
 
 UNICODE = "unicode"
 ENCODINGS = {
@@ -76,6 +79,8 @@ def _split(text: str, delimiter: str) -> Reading:
     try:
         for number, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1):
             _keep(rows, number, (c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells))
+            if len(rows) > 2 * MOST_ROWS:  # However many are titles or headings, the rest are too many.
+                return Reading("", rows, TOO_MANY_ROWS)
     except csv.Error as error:
         return Reading("", rows, f"Row {number + 1} cannot be read: {error}. Check its quotation marks.")
     return Reading("", rows, f"Row {number} has a quotation mark that is never closed." if cells else "")
@@ -91,10 +96,7 @@ def _keep(rows: Rows, number: int, cells: Iterable[Cell]) -> None:
 
 def _workbook(content: bytes) -> list[Reading]:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            # zipfile never gives more of a member than the size that the archive declares for it.
-            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
-                raise Refusal(f"A workbook is limited to {LARGEST_UNPACKED:,} bytes once it is unpacked.")
+        _check_size(content)
         with warnings.catch_warnings(action="ignore"):  # They are about styles and features that we skip.
             written = list(_cells(content, results=False))
             has_formulas = any(cell.data_type == "f" for _, _, row in written for cell in row)
@@ -107,6 +109,21 @@ def _workbook(content: bytes) -> list[Reading]:
     except Exception:  # openpyxl passes on whatever its zip, XML and number parsers raise.
         raise Refusal("This file is damaged, or is not XLSX. Save it again as XLSX or as CSV.") from None
     return [Reading(title, rows) for title, rows in sheets.items()]
+
+
+def _check_size(content: bytes) -> None:
+    """Refuse a workbook that would be slow to parse, before parsing it."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+            raise Refusal(f"A workbook is limited to {LARGEST_UNPACKED:,} bytes once it is unpacked.")
+        # zipfile never gives more of a member than the size that the archive declares for it.
+        unpacked = b"".join(archive.open(member).read(member.file_size) for member in archive.infolist())
+    if unpacked.count(b"<") > MOST_TAGS:
+        raise Refusal(
+            f"A workbook is limited to {MOST_TAGS:,} XML tags, or about 70,000 cells. Save it as CSV."
+        )
+    if b"<!ENTITY" in unpacked.replace(b"\0", b""):
+        raise Refusal("This workbook defines XML entities, which can expand to any size. Save it again.")
 
 
 def _cells(content: bytes, *, results: bool) -> Iterator[tuple[str, int, Sequence[Any]]]:

@@ -7,11 +7,10 @@ from combat.rules.editing import field_called
 from combat.rules.fields import Spec, is_blank
 from combat.rules.refusals import Refusal, listed
 from combat.rules.text import near_misses, reads_as, shortened
-from combat.spreadsheets.files import Cell, Reading, Rows, Unreadable
+from combat.spreadsheets.files import MOST_ROWS, TOO_MANY_ROWS, Cell, Reading, Rows, Unreadable
 
 ROWS_ABOVE_HEADINGS = 20
 MOST_COLUMNS = 200
-MOST_ROWS = 2000
 MOST_MISTAKES = 20
 
 
@@ -50,7 +49,7 @@ def table_in(readings: Sequence[Reading], specs: Mapping[str, Spec[Any]]) -> Tab
     (top, headings), *rows = reading.rows[place:]
     rows = [(number, cells) for number, cells in rows if cells != headings]  # As on each printed page.
     if len(rows) > MOST_ROWS:
-        raise Refusal(f"A spreadsheet is limited to {MOST_ROWS:,} rows, and this has {len(rows):,}.")
+        raise Refusal(TOO_MANY_ROWS)
     if not rows:
         raise Refusal(f"There are headings in row {top}, but no rows below them.")
     places, left_out = _columns(top, headings, specs)

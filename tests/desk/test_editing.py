@@ -127,6 +127,16 @@ def test_a_stat_added_while_a_form_is_open_keeps_its_value(general):
     assert general.stats("Bo")["Title"] == "Sir"
 
 
+def test_an_edit_to_a_stat_that_was_retired_meanwhile_is_not_silently_dropped(general):
+    form = edit_form(general, "soldier", "Bo")
+    saved(action_form(general, "stat", "retire", "Medals", "Kit"))
+    warned = form.send(Medals=2, armor=3, reason="Valour")
+    assert "Medals can no longer be edited here" in words(warned)
+    assert "Kit" not in words(warned)
+    saved(Form(warned))
+    assert general.stats("Bo")["Armor"] == 3
+
+
 def test_stats_are_reordered(general, game):
     saved(action_form(general, "stat", "move", "Rank", "Motto"), before=key_of(game, "stat", "Health"))
     saved(action_form(general, "stat", "move", "Health"), before="end")

@@ -8,8 +8,8 @@ from django.core import signing
 from combat.forms.desk.edits import DeskForm
 from combat.rules.refusals import Refusal
 from combat.selectors.games import Snapshot
-from combat.spreadsheets.files import ENCODINGS, LARGEST_FILE, UNICODE, readings
-from combat.spreadsheets.tables import MOST_ROWS, Table, table_in
+from combat.spreadsheets.files import ENCODINGS, LARGEST_FILE, MOST_ROWS, UNICODE, readings
+from combat.spreadsheets.tables import Table, table_in
 
 _SALT = "combat.import"
 _LARGEST_CARRIED = 900_000  # The confirming request, like any without a file, must stay under 1 MB.
