@@ -147,3 +147,10 @@ def test_the_best_shot_takes_most_health_for_least_ammo(shots, dodge, health, be
     play.edit("Bo", dodge=dodge, health=health)
     shot = play["Ada"].outlook(play["Bo"]).best
     assert (shot and (play["Ada"].weapon(shot.weapon.key).name, shot.shots)) == best
+
+
+def test_the_best_weapon_of_a_large_holster_is_among_the_first_two_offered():
+    play = in_combat(holster_size=3)
+    play.edit("Ada", holster=["Pistol", "Shotgun", "Rifle"])
+    offered = [play["Ada"].weapon(key).name for key, _, _ in play["Ada"].outlook(play["Bo"]).offers()]
+    assert offered == ["Pistol", "Rifle", "Shotgun"]

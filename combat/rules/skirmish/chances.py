@@ -62,7 +62,7 @@ class Outlook:
 
     def offers(self) -> list[tuple[str, int, list[Option]]]:
         """The key, damage and options of each weapon that can fire."""
-        offers = []
+        offers: list[tuple[str, int, list[Option]]] = []
         for weapon in self.attacker.holster:
             best = self.best.shots if self.best and self.best.weapon == weapon else 0
             options = [
@@ -70,7 +70,8 @@ class Outlook:
                 for n in _numbers_of_shots(weapon.most_shots(self.attacker.ammo), best)
             ]
             if options:
-                offers.append((weapon.key, self.damage(weapon), options))
+                # A phone shows two weapons without scrolling, so the best goes among the first two.
+                offers.insert(1 if best else len(offers), (weapon.key, self.damage(weapon), options))
         return offers
 
 
