@@ -121,8 +121,10 @@ class Verifier:
             raise _Wrong(f"it has format {quoted(record['format'])}, and this GNDT reads format {FORMAT}.")
         if record["previous"] != self.hash:
             raise _Wrong("it does not carry the hash of the entry before it.")
-        if not _TIME.fullmatch(record["time"]) or record["time"] < self.time:
-            raise _Wrong("its time is malformed, or earlier than that of the entry before it.")
+        if not _TIME.fullmatch(record["time"]):
+            raise _Wrong("its time has been rewritten: the log has every time like 2027-01-31T10:00:00Z.")
+        if record["time"] < self.time:
+            raise _Wrong("its time is earlier than that of the entry before it.")
 
     def _check_erasable(self, record: Record, number: int) -> None:
         text, salt = record["text"], record["text_salt"]

@@ -21,6 +21,7 @@ from combat.rules.undo import struck_out
 from combat.selectors import games, history, log
 from combat.selectors.records import records
 
+_MEND = " “gndt reindex” rebuilds it."
 _UNREADABLE = (ValueError, KeyError, TypeError, AttributeError)
 
 
@@ -104,7 +105,7 @@ class _Auditor:
         except (Chapter.DoesNotExist, zlib.error, orjson.JSONDecodeError):
             sound = False
         if not sound:
-            self._differs(f"the stored copy of the table at entry {last} is not what the log gives.")
+            self._differs(f"the stored copy of the table at entry {last} is not what the log gives.{_MEND}")
         ruleset = ruleset_of(State(dict(things)))
         for record in page:
             self.tally.add(record, ruleset, undone=record["number"] in self.marked)
@@ -123,7 +124,7 @@ class _Auditor:
             wrong = [tag for tag in wrong if not tag.startswith(("word:", "author:"))]
         if wrong:
             self._differs(
-                f"the search index for {quoted(min(wrong))} is wrong in entries {volume} to {last}."
+                f"the search index for {quoted(min(wrong))} is wrong in entries {volume} to {last}.{_MEND}"
             )
 
     @sensitive_variables()
@@ -160,7 +161,7 @@ class _Auditor:
         if wrong := self.marked.items() ^ struck_out(self.undos).items():
             raise Mismatch(f"entry {min(number for number, _ in wrong)} is wrongly shown as undone, or not.")
         if history.closed_tally(self.game_id) != (closed, self.tally):
-            self._differs("the stored leaderboard or dice counts are not what the log gives.")
+            self._differs(f"the stored leaderboard or dice counts are not what the log gives.{_MEND}")
 
     def _follow_new_undos(self, closed: int) -> None:
         """Look again at the entries that were undone or brought back while the audit ran."""

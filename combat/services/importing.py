@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import BinaryIO, NamedTuple
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import DataError, IntegrityError, transaction
 from django.utils import timezone
 
@@ -56,7 +57,7 @@ def import_game(
                 try_out(game, [])
             seats = game.state.each(Seat)
             return game, [EmptySeat(s, authors.get(s.key), members.invite(game.id, s.key)) for s in seats]
-    except (IntegrityError, DataError) as error:
+    except (IntegrityError, DataError, ObjectDoesNotExist) as error:
         raise Refusal("The game cannot be imported: it holds names or values that no game can.") from error
 
 
