@@ -17,7 +17,7 @@ ENTRIES_A_PAGE = 50
 @admin.register(models.Entry)
 class LogPages(InGame):
     title = "Log"
-    guide = "Nobody can edit or delete an entry. Open one to undo it, or to remove abusive text."
+    guide = "Nobody edits or deletes an entry. Open one to remove abusive text; post “Undo 41” to reverse it."
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Entries are numbered without gaps, so a page is a range of numbers and no row is counted."""
