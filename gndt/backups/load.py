@@ -4,12 +4,13 @@ from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.management.color import no_style
-from django.db import connection, models, transaction
+from django.db import DatabaseError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from combat.models import Game
 from gndt.backups import archive
 from gndt.backups.tables import columns, tables_at
+from gndt.outage import cause
 from gndt.schema import migrate, owe_new_seeds, refuse_newer
 
 STORED_AS_READ = (
@@ -28,7 +29,17 @@ def restore(path: Path) -> None:
     archive.check(path)
     _refuse_occupied()
     _migrate_to(migrations)
-    tables = tables_at(migrations)
+    try:
+        _fill(tables_at(migrations), path)
+    except DatabaseError as error:
+        raise archive.BackupError(f"Nothing was restored. The database said: {cause(error)}") from error
+    migrate()
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
+
+
+def _fill(tables: dict[str, type[models.Model]], path: Path) -> None:
     with transaction.atomic(), connection.cursor() as cursor:
         _refuse_occupied()
         # Migrating makes content types and permissions, under other ids than the backup's.
@@ -39,10 +50,6 @@ def restore(path: Path) -> None:
         for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
             cursor.execute(statement)
         owe_new_seeds()
-    migrate()
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("ANALYZE")
 
 
 def _refuse_occupied() -> None:

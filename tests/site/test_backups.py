@@ -75,6 +75,29 @@ def test_a_site_that_has_only_been_started_is_empty_enough_and_can_be_moved_back
     back.gndt("verify", "melee")
 
 
+def test_a_backup_from_before_a_migration_is_restored_as_it_was_and_then_migrated(backup, new_site):
+    old, new = new_site(), new_site()
+    old.python(
+        """
+        call_command("restore", path)
+        call_command("migrate", "auth", "0007")
+        call_command("backup", "older")
+        """,
+        path=str(backup),
+    )
+    new.python(
+        """
+        call_command("migrate")
+        call_command("restore", path)
+        call_command("migrate", check_unapplied=True)
+        call_command("verify", "melee")
+        """,
+        path=str(old.folder / "older"),
+    )
+    assert b"0008_alter_user" not in gzip.decompress((old.folder / "older").read_bytes())
+    assert new.python("result = User.objects.count()") == 3
+
+
 def test_a_restore_that_died_before_drawing_new_seeds_is_finished_by_the_next_start(backup, new_site):
     site = new_site()
     site.python(

@@ -5,6 +5,7 @@ import shutil
 import ssl
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -13,6 +14,7 @@ from tests.server import PASSWORD, ROOT, Client, Server, free_port, require, wai
 from tests.site.games import melee
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+LIMITS = [f"GNDT_{what}_PER_MINUTE" for what in ("SIGNINS", "COMMENTS", "PREVIEWS", "COSTLY_PAGES")]
 
 
 def recipe(language):
@@ -28,7 +30,7 @@ def behind_nginx(tmp_path_factory):
     )
     names = ["-addext", "subjectAltName=IP:127.0.0.1"]
     subprocess.run([*certify.split(), *names], cwd=folder, check=True, capture_output=True)
-    env = {"GNDT_URL": f"https://127.0.0.1:{port}", "GNDT_SIGNINS_PER_MINUTE": "8", "GNDT_ACCESS_LOG": "true"}
+    env = {"GNDT_URL": f"https://127.0.0.1:{port}", **dict.fromkeys(LIMITS, "8"), "GNDT_ACCESS_LOG": "true"}
     with Server(folder, workers=2, env=env) as site:
         block = (
             recipe("nginx")
@@ -103,9 +105,23 @@ def test_a_stranger_locks_out_only_themselves_whatever_address_they_claim(behind
     assert sign_in(visitor_at("127.0.0.6"), "cy", PASSWORD).status_code == 302
 
 
-def test_the_workers_share_one_count(visitor_at):
-    statuses = [sign_in(visitor_at("127.0.0.7"), "", "").status_code for _ in range(12)]
+@pytest.mark.parametrize(
+    ("names", "ask"),
+    [
+        ((None, None), lambda client, slug: sign_in(client, "", "")),
+        ((None, None), lambda client, slug: client.get(f"/games/{slug}/statistics/")),
+        (("di", "ed"), lambda client, slug: client.comment(slug, "Hello")),
+        (("di", "ed"), lambda client, slug: client.post(f"/games/{slug}/preview/", data={"text": "Hello"})),
+    ],
+    ids=["sign-ins", "costly pages", "comments", "previews"],
+)
+def test_the_workers_share_one_count_for_each_person(behind_nginx, visitor_at, names, ask):
+    slug = behind_nginx.load_game(melee("di", "ed"))
+    eager, other = visitor_at("127.0.0.7", names[0]), visitor_at("127.0.0.8", names[1])
+    with ThreadPoolExecutor(6) as pool:
+        statuses = sorted(pool.map(lambda _: ask(eager, slug).status_code, range(12)))
     assert statuses == [200] * 8 + [429] * 4
+    assert ask(other, slug).status_code == 200
 
 
 def test_with_no_proxy_a_claimed_address_is_ignored(new_site):

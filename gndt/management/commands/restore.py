@@ -5,12 +5,10 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import DataError, IntegrityError
 
 from combat.models import Game
 from gndt.backups.archive import BackupError
 from gndt.backups.load import restore
-from gndt.outage import cause
 
 
 class Command(BaseCommand):
@@ -27,10 +25,6 @@ class Command(BaseCommand):
             raise CommandError(error) from error
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
-        except (DataError, IntegrityError) as error:
-            raise CommandError(
-                f"The database refused {file}, and nothing was restored: {cause(error)}"
-            ) from error
         self.stdout.write(
             f"Restored {file} (games: {Game.objects.count()}, accounts: {User.objects.count()}). "
             "Every game has drawn a new seed, and everybody must sign in again."
