@@ -149,6 +149,18 @@ def test_orders_can_be_previewed_and_given_without_javascript(site, slug, open_p
     expect(ada.locator(".ready-orders q")).to_have_text("aim at Guard, aimed shot")
 
 
+def test_the_joining_form_counts_the_budget(slug, open_page, axe):
+    page = open_page(f"/games/{slug}/join/", "dee", width=360)
+    page.get_by_label("Ranged Skill").fill("5")
+    expect(page.locator("#budget")).to_have_text("3 of 18 points left to spend.")
+    page.get_by_label("Luck").fill("4")
+    expect(page.locator("#budget")).to_have_text("1 over the budget of 18 points.")
+    axe(page)
+    page.get_by_label("Luck").fill("3")
+    press(page, "Join", "main")
+    expect(page.locator(".vitals")).to_contain_text("Luck Points 3")
+
+
 def test_one_person_can_play_the_demo_alone(site, open_page):
     demo = ruleset.folder.parent.parent / "demo" / "2-resistance.toml"
     slug = site.load_game(demo.read_text(encoding="utf-8"))

@@ -64,7 +64,7 @@ def test_a_preview_gives_each_actions_ticks_and_odds(general, ada):
     general.say(f"{FIELD}. Place Guard at Yard. Ada's Ranged Skill = 2")
     preview = words(ada.htmx("preview/", text="Orders: aim 2 at Guard, focus fire"))
     assert (
-        "Ticks 6–5 Aim 2 at Guard with Rifle Tick 4 Focus Fire at Guard with Rifle needs 24: hit 84%"
+        "Ticks 6–5 Aim 2 at Guard with Rifle Tick 4 Focus Fire at Guard with Rifle Against 24: hit 84%"
         in preview
     )
     assert re.search(r"With Luck [0-9]+%\. With a re-roll [0-9]+%\. 3 AP unspent", preview)

@@ -170,6 +170,7 @@ def test_r20_a_fight_can_open_before_the_enemy_is_placed():
         ("general", "Place Adda at Wall", "Did you mean Ada?"),
         ("general", "Ambush: Gaurds -2", "Did you mean Guards"),
         ("general", "Ambush: Guards 2", "with its sign"),
+        ("general", "Resolve round 2", "now round 1, not round 2"),
         ("ada", "Resolve", "Only a moderator"),
         ("ada", "Place Ada at Tower", "Only a moderator"),
         ("ada", "Ambush: Guards -2", "Only a moderator"),

@@ -6,9 +6,10 @@ import orjson
 import pytest
 from django.core.management import call_command
 
-from combat.models import Entry
+from combat.models import Entry, Game
+from combat.selectors.games import current
 from tests.conftest import Browser
-from tests.factories import GameFactory
+from tests.factories import GameFactory, UserFactory
 from tests.resistance.scene import FIELD, document, firefight, only, scene
 from tests.rules.play import events
 
@@ -178,6 +179,21 @@ def test_removing_a_comment_erases_its_words_but_not_what_it_ordered(game, gener
     assert "zanzibar" not in seen.lower()
     assert "takes an Aimed Shot" in seen and "against the hidden number, <b>9</b>" in seen
     call_command("verify", game.slug)
+
+
+def test_a_game_moved_in_mid_fight_keeps_its_secrets_and_plays_on(game, general, ada, tmp_path):
+    general.say(f"{FIELD}. Challenge: Lock, Wits vs 7319 for Ada, hidden")
+    ada.say("Roll. Orders: aim at Guard, snap shot, throw at Yard")
+    general.say("Resolve")
+    ada.say(ORDERS)
+    call_command("exportgame", game.slug, tmp_path / "game.jsonl")
+    call_command("importgame", tmp_path / "game.jsonl", slug="moved")
+    owner = Browser(current(Game.objects.get(slug="moved").pk))
+    assert b"Zanzibar" not in owner.page("log.jsonl").getvalue()
+    owner.force_login(UserFactory(is_superuser=True), "django.contrib.auth.backends.ModelBackend")
+    owner.say("Resolve. Objective complete")
+    assert all(part in owner.page().text for part in ("Zanzibar", "<b>7319</b>"))
+    call_command("verify", "moved")
 
 
 def test_a_players_words_stay_text_in_the_card_the_panel_and_the_log(general, ada, bo):

@@ -29,6 +29,8 @@ _BEFORE_OPTION = r"[ ,()]*(?:and )?(?:with )?"
 
 
 class ModeratorOrder(Order):
+    """An order by which the QM decides something, rather than only letting the dice fall."""
+
     def entry_kind(self, turn: Turn) -> str:
         return "moderator"
 
@@ -267,9 +269,6 @@ class LuckReroll(Order):
 class Tally(Order):
     opening = "tally"
     says = "Tally the challenge"
-
-    def entry_kind(self, turn: Turn) -> str:
-        return "moderator" if turn.actor.moderator else "play"
 
     def carry_out(self, turn: Turn) -> None:
         challenges.tally(turn)

@@ -151,12 +151,24 @@ class GiveOrders(Order):
         firefights.give_orders(turn, self.actions, self.text)
 
 
-class Resolve(ModeratorOrder):
-    opening = "resolve(?: (?:the )?round)?"
-    says = "Resolve the round"
+@dataclass(frozen=True)
+class Resolve(Order):
+    """Giving the round's number keeps a late click from resolving the next one too."""
+
+    opening = "resolve"
+
+    number: int | None
+
+    @classmethod
+    def read(cls, cursor: Cursor) -> Self | None:
+        found = cursor.take("resolve(?: (?:the )?round(?: (?P<n>[0-9]+))?)?", END)
+        return cls(found.number("n") if "n" in found else None) if found else None
+
+    def describe(self, state: State) -> str:
+        return "Resolve the round" if self.number is None else f"Resolve round {self.number}"
 
     def carry_out(self, turn: Turn) -> None:
-        firefights.resolve(turn)
+        firefights.resolve(turn, self.number)
 
 
 class EndFirefight(ModeratorOrder):

@@ -112,9 +112,11 @@ def give_orders(turn: Turn, typed: Sequence[Action], text: str) -> None:
         play_round(turn)
 
 
-def resolve(turn: Turn) -> None:
+def resolve(turn: Turn, number: int | None) -> None:
     turn.require_moderator("resolve a round")
-    _under_way(turn)
+    coming = _under_way(turn)["round"]
+    if number not in (None, coming):
+        raise Refusal(f"The round to resolve is now round {coming}, not round {number}.")
     if len(_able_sides(Quest(turn))) < 2:
         raise Refusal("Only one side is on the battlefield. Place an enemy, or post “End firefight”.")
     play_round(turn)

@@ -152,6 +152,8 @@ class _Reader:
         words = rf"(?P<place>[^,.;!?\n{MASK}]{{1,60}}?)(?= ?(?:{_EDGE}))"
         if placed and self.free_words and (found := cursor.take(words)):
             return "place", cursor.typed(found, "place")
+        if verb == actions.MOVE:
+            return "place", self._thing(self.place)
         return "target", self._thing(_SOLDIER)
 
     def _thing(self, name: Named) -> str:
