@@ -29,7 +29,7 @@ class Axis(NamedTuple):
     def over(cls, low: float, high: float, *, whole: bool, padded: bool = True) -> "Axis":
         """An axis with a few round ticks. A padded one runs on to the next tick at each end."""
         high = high if high > low else low + 1
-        rough = (high - low) / (4 if padded else 5)
+        rough = (high - low) / (4 if padded else 5 if high < 10_000 else 3)  # Long labels need room.
         power = 10.0 ** math.floor(math.log10(rough))
         step = max(next(power * size for size in (1, 2, 5, 10) if power * size >= rough), whole)
         ticks = [step * n for n in range(math.floor(low / step), math.ceil(high / step) + 1)]

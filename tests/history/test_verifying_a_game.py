@@ -7,11 +7,13 @@ from django.contrib.auth.models import User
 
 from combat.audit.verifier import Verifier
 from combat.models import Chapter, Entry, Game, Totals
+from combat.rules.editing import edit, make
+from combat.rules.things import Stat
 from combat.selectors.audit import audit
 from combat.selectors.games import current
 from combat.services import demo
 from combat.services.accounts import delete_account
-from combat.services.writer import reseed
+from combat.services.writer import reseed, writing
 from tests.conftest import Browser
 from tests.history.logs import complaint, download, gndt, remove_text, saved, sql
 
@@ -36,6 +38,36 @@ def test_a_skirmish_with_undos_removals_a_deleted_account_and_a_new_seed_verifie
     report = verifies_everywhere(general, tmp_path)
     assert "removed the text of 1 comment" in report
     assert "replaced the waiting seed 1 time" in report
+
+
+def test_a_game_whose_columns_and_roster_were_reshaped_verifies_and_keeps_its_pages(
+    played, general, tmp_path
+):
+    def change(act):
+        with writing(played.id) as writer:
+            return writer.change(general.user, act)
+
+    def alter(kind, called, **values):
+        key = general.now.state.named(played.ruleset.class_of(kind), called).key
+        return change(lambda turn: edit(turn, key, values))
+
+    alter("stat", "Medals", type="text", name="Honours")
+    general.say("Bo's Honours = Many")
+    alter("stat", "Kit", retired=True)
+    alter("weapon", "Pistol", retired=True)
+    alter("soldier", "Droid", retired=True)
+    first = change(lambda turn: make(turn, Stat, {"name": "Luck"}))
+    change(lambda turn: make(turn, played.ruleset.soldier, {"name": "Cy", "holster": "Rifle"}))
+    general.say("As Cy: I target Bo. Firing Rifle at Bo")
+    general.say(f"Undo from {first.number}")
+    verifies_everywhere(general, tmp_path)
+    pages = ["statistics/", "history/?stat=Honours", "combats/15.1/", "history.csv"]
+    pages += [f"soldiers/{key[8:]}/chart/" for key in played.state.register("soldier").keys]
+    for number in range(8, general.now.head + 1):
+        pages += [f"entries/{number}/", f"table/?at={number}&compare=1"]
+    for path in pages:
+        response = general.get(played.url + path)
+        assert (response.status_code, bool(response.getvalue())) == (200, True), path
 
 
 def test_every_demo_game_verifies(db, tmp_path):

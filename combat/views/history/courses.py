@@ -109,13 +109,18 @@ def combat(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     return render(request, "history/combat.html", context)
 
 
+def _few(soldiers: list[str], preferred: list[str]) -> list[str]:
+    """Those who fit a chart. They keep their order, so that each has the same line in every chart."""
+    return sorted([*dict.fromkeys(preferred + soldiers)][:MOST_SERIES], key=soldiers.index)
+
+
 def _stats_to_draw(game: Snapshot, entries: Sequence[Entry], soldiers: list[str]) -> dict[Stat, list[str]]:
-    """The first few stats that changed. Where not all soldiers fit a chart, those who changed come first."""
+    """The first few stats that changed, and whom to draw for each."""
     changed = {(change.thing, change.field) for entry in entries for change in entry.changes}
     drawn = {}
     for stat in _numeric(game):
         if moved := [soldier for soldier in soldiers if (soldier, stat.field) in changed]:
-            drawn[stat] = sorted([*dict.fromkeys(moved + soldiers)][:MOST_SERIES], key=soldiers.index)
+            drawn[stat] = _few(soldiers, moved)
     return dict(islice(drawn.items(), MOST_CHARTS // 2))
 
 
@@ -133,6 +138,6 @@ def _hits(game: Snapshot, key: str, entries: Sequence[Entry], soldiers: list[str
     attackers = [soldier for soldier in soldiers if any((soldier, number) in hits for number in numbers)]
     series = [
         Series(game.name_of(s), list(zip(numbers, accumulate(hits[s, n] for n in numbers), strict=True)))
-        for s in attackers[:MOST_SERIES]
+        for s in _few(soldiers, attackers)
     ]
     return [_chart("Hits in these rounds", series)]
