@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -62,9 +63,13 @@ def environment(**options: Any) -> jinja2.Environment:
         cell_text=cell_text,
         timestamp=timestamp,
         first_few=lambda items, most: list(islice(items, most)),
-        ago=lambda time: timesince(time, depth=1),
+        ago=ago,
     )
     return env
+
+
+def ago(time: datetime) -> str:
+    return "just now" if timezone.now() - time < timedelta(minutes=1) else f"{timesince(time, depth=1)} ago"
 
 
 def signed(value: object) -> str:

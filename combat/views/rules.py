@@ -56,9 +56,6 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
         "house_rules": house_rules,
         "stats": stats,
         "weapons": game.state.all(weapon) if weapon else [],
-        "weapon_specs": [spec for key, spec in weapon.declared.items() if key not in ("name", "retired")]
-        if weapon
-        else [],
         "lists": game.state.all(DiceList),
     }
     return render(request, "game/rules.html", context)

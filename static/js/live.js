@@ -68,7 +68,7 @@ function marked(entry) {
 function keepingPlace(change) {
   const top = (element) => element.getBoundingClientRect().top;
   const inView = (element) => element.getBoundingClientRect().bottom > 0 && top(element) < innerHeight;
-  const typing = document.activeElement?.matches("#play :is(textarea, input)") && document.activeElement;
+  const typing = document.activeElement?.matches("#game :is(textarea, input)") && document.activeElement;
   const anchor = typing && inView(typing) ? typing : top(log) < 0 ? [...log.children].find(inView) : null;
   const [id, before] = anchor ? [anchor.id, top(anchor)] : [];
   change();

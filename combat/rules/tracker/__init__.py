@@ -7,7 +7,7 @@ class Tracker(Ruleset):
     key = "tracker"
     name = "Tracker"
     summary = "A table of stats, a log and dice. The players keep the rules."
-    example = "I try my luck: DICE20"
+    example = "I roll DICE20 for a FRUIT"
 
 
 ruleset = Tracker()
