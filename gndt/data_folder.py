@@ -21,17 +21,24 @@ def _explained(folder: Path) -> Iterator[None]:
         ) from error
 
 
-def make_folder(folder: Path) -> None:
-    """Only its owner may look inside: the database holds the seed of each game's next roll."""
-    with _explained(folder):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+def _make(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def make_database_file(path: Path) -> None:
+    """Only its owner may read it, because it holds the seed of each game's next roll."""
+    with _explained(path.parent):
+        _make(path.parent)
+        # One that exists must not be opened: closing it would drop SQLite's locks for the whole process.
+        with suppress(FileExistsError):
+            path.touch(mode=0o600, exist_ok=False)
 
 
 @cache
 def secret_key(folder: Path) -> str:
     path = folder / "secret-key"
-    make_folder(folder)
     with _explained(folder):
+        _make(folder)
         if not path.exists():
             with NamedTemporaryFile("w", dir=folder) as draft:
                 draft.write(secrets.token_urlsafe(50))

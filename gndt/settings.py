@@ -173,6 +173,7 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
+AXES_SENSITIVE_PARAMETERS = ["username"]  # People type passwords there. The log does give the address.
 AXES_USERNAME_CALLABLE = "gndt.accounts.throttling.attempted_name"
 AXES_LOCKOUT_CALLABLE = "gndt.accounts.throttling.locked_out"
 

@@ -153,8 +153,9 @@ class Channels:
         failing = False
         while True:
             await asyncio.sleep(1 if failing else POLL_SECONDS)
-            if not (channels := dict(self._open)):
+            if not self._open:
                 continue
+            channels = {game_id: (channel, channel.position) for game_id, channel in self._open.items()}
             try:
                 newest = await self._live.query(heads, list(channels))
             except Exception as error:
@@ -165,8 +166,8 @@ class Channels:
             if failing:
                 log.info("Live updates have resumed")
             failing = False
-            for game_id, channel in channels.items():
-                if game_id not in newest:
-                    channel.close()
+            for game_id, (channel, position) in channels.items():
+                if newest.get(game_id, -1) < position:
+                    channel.close()  # The database has gone back in time, as when a replica takes over.
                 elif newest[game_id] > channel.position:
                     channel.stirred.set()

@@ -30,8 +30,7 @@ async def _feed(channels: Channels, watch: Watch, recheck: Recheck, send: Send) 
     after, members_only, checked = watch.after, watch.members_only, time.monotonic()
     try:
         with channels.watching(watch.game_id) as channel:
-            while not channel.closed:
-                batch = await channel.next_after(after)
+            while (batch := await channel.next_after(after)) or not channel.closed:
                 if batch and batch.readers is not None:
                     members_only = True
                     if watch.user_id not in batch.readers:

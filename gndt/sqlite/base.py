@@ -5,10 +5,10 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-from gndt.data_folder import make_folder
+from gndt.data_folder import make_database_file
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        make_folder(Path(conn_params["database"]).parent)
+        make_database_file(Path(conn_params["database"]))
         return super().get_new_connection(conn_params)

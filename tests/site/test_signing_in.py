@@ -111,7 +111,8 @@ def test_one_password_cannot_be_tried_on_name_after_name(client, settings, door)
     assert sign_in(client, "name9", at=door, address="203.0.113.2").status_code == 200
 
 
-def test_a_guessed_password_is_not_stored(client):
+def test_a_wrong_password_is_logged_by_address_and_kept_nowhere(client, caplog):
     sign_in(client, "ada", "nearly-the-real-one")
+    assert ("203.0.113.1" in caplog.text, "nearly" in caplog.text) == (True, False)
     assert "nearly" not in str(list(AccessAttempt.objects.values()))
     assert AccessAttempt.objects.count() == 1

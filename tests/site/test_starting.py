@@ -34,6 +34,12 @@ def test_a_new_site_says_how_to_make_its_administrator_until_it_has_one(new_site
     assert client.post("/admin/login/", data={"username": "root", "password": PASSWORD}).status_code == 302
 
 
+def test_the_database_is_private_even_in_a_folder_that_is_not(new_site, tmp_path):
+    tmp_path.chmod(0o755)
+    new_site(postgresql="", env={"GNDT_DATA_DIR": str(tmp_path)}).start()
+    assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.glob("gndt.sqlite3*")} == {0o600}
+
+
 def test_the_administrator_can_be_made_before_the_first_start(new_site):
     site = new_site()
     site.gndt("createsuperuser", "--no-input", "--username=root", "--email=")

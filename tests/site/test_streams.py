@@ -78,6 +78,15 @@ def test_entries_from_another_host_arrive_in_order(site, new_site):
         assert here.notes_until(31) == there.notes_until(31) == list(range(2, 32))
 
 
+def test_when_the_database_goes_back_in_time_watchers_are_let_go_to_ask_again(site):
+    slug = site.load_game(melee("ada"))
+    with Stream(site, slug, 1) as stream:
+        post_notes(site.client("ada"), slug, [2])
+        assert stream.notes_until(2) == [2]
+        site.python("Head.objects.filter(game__slug=slug).update(number=1)", slug=slug)
+        assert list(stream) == []
+
+
 def test_a_quiet_stream_carries_heartbeats(hasty_site):
     with Stream(hasty_site, hasty_site.load_game(melee("ada")), 1) as stream:
         pings = (event for event in stream if event.name == "ping")

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shutil
 import sqlite3
 import subprocess
 import tempfile
@@ -35,8 +34,8 @@ def small_disk():
     folder = Path(tempfile.mkdtemp(prefix="gndt-disk-"))
     mount = ["mount", "-t", "tmpfs", "-o", "size=128m,mode=755", "gndt", folder]
     try:
-        if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
-            pytest.skip("Filling a real disk needs leave to mount a small one")
+        mounted = subprocess.run(mount, capture_output=True).returncode == 0
+        require(mounted, "leave to mount a small disk, which root has on Linux")
         yield folder
         subprocess.run(["umount", "--lazy", folder], check=True)
     finally:
