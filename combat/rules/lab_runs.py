@@ -14,24 +14,6 @@ from combat.rules.state import Fields, Value
 from combat.rules.trials import Tally, Trial
 
 MOST_SECONDS = 20
-_GIVE_WAY_EVERY = 0.0005  # seconds
-
-
-class _PoliteDice:
-    """Lets other threads run between rolls. Otherwise a post would wait 5 ms after each of its queries."""
-
-    def __init__(self, dice: Dice) -> None:
-        self._faces = dice.faces
-        self._due = 0.0
-
-    def faces(self, count: int, sides: int) -> list[int]:
-        self.give_way()
-        return self._faces(count, sides)
-
-    def give_way(self) -> None:
-        if time.perf_counter() > self._due:
-            time.sleep(0)
-            self._due = time.perf_counter() + _GIVE_WAY_EVERY
 
 
 @dataclass
@@ -69,9 +51,8 @@ class Run:
 
     def advance(self, seconds: float, dice: Dice) -> None:
         """Play at least one fight, and go on for about so long."""
-        start, polite = time.perf_counter(), _PoliteDice(dice)
-        for _ in self._play(polite):
-            polite.give_way()
+        start = time.perf_counter()
+        for _ in self._play(dice):
             if time.perf_counter() - start >= seconds:
                 break
         self.seconds += time.perf_counter() - start

@@ -10,14 +10,14 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
 from combat.forms.lab import LabForm
+from combat.rules.lab_batch import advanced
 from combat.rules.lab_runs import MOST_SECONDS, Run
 from combat.rules.refusals import Refusal
-from combat.rules.trials import QuickDice
 from combat.selectors.games import Snapshot
 from combat.services import limits
 from combat.views.access import readable
 
-BATCH_SECONDS = 0.2
+BATCH_SECONDS = 0.6
 _RUN_KEEPS = 3600  # seconds
 
 
@@ -38,12 +38,11 @@ def lab(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         try:
             run = _run(request, game, signer)
+            wait = limits.spend(f"lab:{request.user.pk}", settings.GNDT_COSTLY_PAGES_PER_MINUTE)
+            if not wait:
+                run = advanced(run, BATCH_SECONDS)
         except Refusal as caught:
-            refusal = caught
-    if run and not run.over:
-        wait = limits.spend(f"lab:{request.user.pk}", settings.GNDT_COSTLY_PAGES_PER_MINUTE)
-        if not wait:
-            run.advance(BATCH_SECONDS, QuickDice())
+            run, refusal = None, caught
     context = {
         "game": game,
         "form": None if partial else LabForm(request.POST or None, game),

@@ -1,11 +1,13 @@
 """The admin's lists and forms, spreadsheet imports, and the balance lab."""
 
+import asyncio
 import html
 import re
 import time
 
 from tests.benchmarks.client import Line
 from tests.benchmarks.measuring import medians
+from tests.benchmarks.playing import Duels
 from tests.benchmarks.sites import GAME, SLUG
 from tests.server import new_token
 
@@ -57,6 +59,15 @@ async def measure(sites, report):
     [floor] = await medians(general.floor)
     [fights] = await medians(lab, times=5)
     report.row("The balance lab, 10,000 fights", fights, floor, "floor", most=1000)
+
+    duels = await Duels.start(sites.small)
+    general = duels.general
+    first, second = ids[1]["keys"][20:22]
+    [alone] = await medians(duels.round)
+    running = asyncio.create_task(medians(lab, times=5))
+    [beside] = await medians(duels.round)
+    await running
+    report.row("A round while the lab runs", beside, alone, "alone", most=1.5)
 
 
 async def _import(site, general, rows):
