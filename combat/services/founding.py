@@ -11,7 +11,7 @@ from combat.audit.chain import FIRST_PREVIOUS
 from combat.models import Game, Head, Seat
 from combat.rules.copying import copy_game
 from combat.rules.editing import edit
-from combat.rules.game_file import GameFile, located
+from combat.rules.game_file import GameFile
 from combat.rules.refusals import Refusal
 from combat.rules.ruleset import Ruleset
 from combat.rules.state import Fields, State
@@ -28,9 +28,11 @@ def start_game(file: GameFile, founder: User | None = None) -> Snapshot:
 
     def set_up(writer: Writer, turn: Turn) -> None:
         file.set_up(turn, lambda name: members.seat(writer, turn, members.account(name)))
-        with located("moderators"):
+        try:
             for name in file.moderators:
                 members.seat(writer, turn, members.account(name), moderator=True)
+        except Refusal as refusal:
+            raise Refusal(f"In moderators: {refusal}") from None
 
     return _found(file.slug, file.ruleset, set_up, founder)
 
