@@ -55,7 +55,7 @@ async def measure(sites, report):
         baseline = parse_and_hash(logs[large])
         (_, little), (seconds, memory) = (run(site, "verify", source[site]) for site in lines)
         report.row(f"Verifying {name}", seconds, baseline, "parse and hash", most=5, unit="s")
-        report.row("  its memory", memory, little, "10,000", most=1.2, unit="MB")
+        report.row(f"Verifying {name}, memory", memory, little, "10,000", most=1.2, unit="MB")
     logs[large].unlink()
 
     # Ten times the size shows whether these are linear, in a tenth of the large game's time.

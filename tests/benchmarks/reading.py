@@ -57,7 +57,8 @@ PAGES = {
     "… by kind": "history/?kind=moderator",
     "… by dates": "history/?since={since}&until={until}",
     "… by soldier and stat": "history/?soldier=Soldier{n}&stat=Health",
-    "… by three filters": "history/?soldier=Soldier{n}&author=player{m}&weapon=Rifle",
+    "… by three filters": "history/?stat=Health&kind=play&weapon=Rifle",
+    "… by three that match nothing": "history/?soldier=Soldier{n}&author=general&weapon=Rifle",
     "An entry": "entries/{entry}/",
     "A past table": "table/?at={entry}",
     "Two tables compared": "table/?at={entry}&compare={other}",
@@ -69,7 +70,13 @@ COSTLY_PAGES = {
     "A combat's page": "combats/{combat}/",
     "Statistics": "statistics/",
 }
-OTHER_PAGES = {"state.json": "state.json", "The rules": "rules/", "The feed": "feed.atom"}
+OTHER_PAGES = {
+    # The small game has next to none of these to draw, so it is no baseline for a full page of them.
+    "One player's rounds with one soldier": "history/?soldier=Soldier{n}&author=player{m}&weapon=Rifle",
+    "state.json": "state.json",
+    "The rules": "rules/",
+    "The feed": "feed.atom",
+}
 
 
 async def measure(sites, report):
@@ -85,7 +92,7 @@ async def measure(sites, report):
         floor, few, many = await medians(*works, times=60, seconds=8)
         if name in PAGES:
             report.row(name, few, floor, "floor", most=15)
-            report.row("  in the large game", many, few, "small", most=1.5)
+            report.row(f"{name}, large game", many, few, "small", most=1.5)
         else:
             report.row(
                 f"{name}, large game", many, floor, "floor", most=100 if name in COSTLY_PAGES else None
