@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from combat import models
-from combat.services.members import invite
+from combat.services.invitations import invite
 from gndt.accounts.passwords import reset_path
 from tests.server import new_token
 
