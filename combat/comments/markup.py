@@ -7,7 +7,7 @@ from combat.rules.cursor import MASK
 # Each alternative stops at the next mark of its own kind, which keeps a search linear.
 MARKUP = re.compile(
     r"""
-      (?P<code>```[^`]*```|``[^`\n]+``|`[^`\n]+`)
+      (?P<code>```(?s:.*?)```|``[^`\n].*?``|`[^`\n]+`)
     | (?P<quote>^[^\S\n]{0,8}[>＞].*)
     | (?P<link>\bhttps?://[^\s<>"`]*[^\s<>"`.,;:!?'’”)\]])
     | (?<![\w&])\#(?P<entry>[1-9][0-9]{0,8})\b

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from combat.comments.markup import masked
-from combat.rules.cursor import MASK, Cursor, Named, compiled
+from combat.rules.cursor import COLON, MASK, Cursor, Named, compiled
 from combat.rules.dice import MOST_DICE
 from combat.rules.orders import Order
 from combat.rules.refusals import Refusal
@@ -14,7 +14,7 @@ from combat.rules.rolls import LooseRoll, PickFromList, PickOption, RollDice
 from combat.rules.ruleset import Ruleset, ruleset_of
 from combat.rules.stat_edits import EditStat
 from combat.rules.state import State
-from combat.rules.text import Folded, Span, near_misses, unknown
+from combat.rules.text import Folded, Span, shortened, unknown
 from combat.rules.things import DiceList
 from combat.rules.typed_dice import DICE, pool_of
 from combat.rules.undo import Undo
@@ -24,8 +24,10 @@ MOST_ORDERS = 20
 
 # From anywhere in a sentence to the start of the next, past closing quotes and list bullets.
 _NEXT_SENTENCE = re.compile(r"(?:[.!?;]++(?![0-9])[\"')*_]*+|\n)[ \n]*+")
-_LEAD_IN = re.compile(rf"[ *_•{MASK}-]*+")
-_LOOSE = re.compile(rf"\{{(?P<options>[^{{}}{MASK}]*)\}}|(?<![^\W_])(?P<word>[0-9]*+dice|[a-z]{{2,}}+(?![^\W_]))")
+_LEAD_IN = re.compile(rf"(?:[ *_{MASK}-]|[^\w\x00-\x7f]|[0-9]{{1,2}}\))*+")  # Bullets, bold and emoji.
+_LOOSE = re.compile(
+    rf"\{{(?P<options>[^{{}}{MASK}]*)\}}|(?<![^\W_])(?P<word>[0-9]*+dice|[a-z]{{2,}}+(?![^\W_]))"
+)
 
 
 class Clause(NamedTuple):
@@ -78,7 +80,9 @@ class _Reader:
         self.folded = Folded(text)
         self.text = masked(self.folded.text)
         self.state = state
-        self.orders = _orders(ruleset_of(state))
+        self.ruleset = ruleset_of(state)
+        self.orders = _orders(self.ruleset)
+        self.cursor = Cursor(self.folded, self.text, 0, state)
         self.speaker: str | None = None
 
     def clauses(self) -> Iterator[Clause]:
@@ -88,12 +92,12 @@ class _Reader:
             if text.startswith("as ", start := self._past_lead_in(position)):
                 speaker, after = self._read_speaker(start)
                 if speaker:
-                    yield from self._rolls(talk, start)
+                    yield from self._talk(talk, start)
                     self.speaker, position, talk = speaker, after, after
                     continue
             if found := self._read_order(start) or (start > position and self._read_order(position)):
                 order, cursor = found
-                yield from self._rolls(talk, cursor.start)
+                yield from self._talk(talk, cursor.start)
                 yield Clause(order, cursor.span(), self.speaker)
                 start = talk = cursor.position
                 if re.fullmatch("[.!?][\"']", text[talk - 2 : talk]):  # The stop was inside a name's quotes.
@@ -101,41 +105,50 @@ class _Reader:
                     continue
             following = _NEXT_SENTENCE.search(text, start)
             position = following.end() if following else len(text)
-        yield from self._rolls(talk, len(text))
+        yield from self._talk(talk, len(text))
 
     def _past_lead_in(self, position: int) -> int:
         match = _LEAD_IN.match(self.text, position)
         return match.end() if match else position
 
-    def _cursor(self, start: int) -> Cursor:
-        return Cursor(self.folded, self.text, start, self.state)
-
     def _read_order(self, start: int) -> tuple[Order, Cursor] | None:
         for opening, cls in self.orders:
-            if opening.match(self.text, start) and (order := cls.read(cursor := self._cursor(start))):
+            if opening.match(self.text, start) and (order := cls.read(cursor := self.cursor.at(start))):
                 return order, cursor
         return None
 
     def _read_speaker(self, start: int) -> tuple[str | None, int]:
         """`As Droid:` holds until the next one. "As always: good game" is talk."""
-        cursor = self._cursor(start)
-        if found := cursor.take("as", Named("soldier"), r":\n?"):
+        cursor = self.cursor.at(start)
+        if found := cursor.take("as", Named("soldier"), rf"{COLON}\n?"):
             return found["soldier"], cursor.position
+        if (found := cursor.sees("as", Named("soldier"))) and self._follows(found.places["soldier"][1]):
+            raise Refusal(f"Put a colon after the name: “As {cursor.typed(found, 'soldier')}:”.")
         if found := cursor.take(r"as (?P<name>[^:\n]{1,60}?) ?:[ \n]?"):
             typed, roster = cursor.typed(found, "name"), self.state.register("soldier").names
-            if self._read_order(cursor.position) or near_misses(typed, roster, 0.8):
+            if self._read_order(cursor.position) or cursor.resembles(typed, roster, 0.8):
                 raise Refusal(unknown("soldier", typed, roster))
         return None, start
 
-    def _rolls(self, start: int, end: int) -> Iterator[Clause]:
+    def _follows(self, position: int) -> bool:
+        """Whether an order stands here, but for a comma and a space."""
+        cursor = self.cursor.at(position)
+        cursor.take(", ?")
+        return bool(self._read_order(cursor.position + self.text.startswith(" ", cursor.position)))
+
+    def _talk(self, start: int, end: int) -> Iterator[Clause]:
         """The rolls in a stretch of talk."""
+        self.ruleset.check_talk(self.cursor.at(start), end)
         while found := _LOOSE.search(self.text, start, end):
-            first, start = found.span()
+            talk, (first, start) = start, found.span()
             order: Order | None = None
             if found["options"] is not None:
                 order = self._options(found)
                 start = start if order else first + 1
             elif dice := DICE.match(self.text, first, end):
+                if dice["count"] and re.fullmatch("[0-9][.,]", self.text[max(talk, first - 2) : first]):
+                    typed = shortened(self.folded.typed(first - 2, dice.end()))
+                    raise Refusal(f"Could not read “{typed}”. Give the number of dice in plain digits.")
                 if pool := pool_of(dice, self.folded):
                     order, start = RollDice(pool), dice.end()
             elif (word := self.folded.typed(first, start)).isupper():

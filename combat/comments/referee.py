@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from combat.comments.reader import Clause
 from combat.rules.dice import Dice
 from combat.rules.orders import Order
-from combat.rules.refusals import Barred, Refusal
+from combat.rules.refusals import Barred, Refusal, Unready
 from combat.rules.rolls import LooseRoll, RollDice
 from combat.rules.state import Value
 from combat.rules.things import Soldier
@@ -67,7 +67,8 @@ def rehearse(
     dice = _StandIns()
     turn = begin(dice)
     steps, overwrites = [], []
-    uncertain = False
+    # Whether stand-ins have touched the game; could have decided what is possible; have skipped an order.
+    uncertain = fateful = skipped = False
     for clause in clauses:
         order = _take_up(turn, clause, text)
         dice.last_order = clause is clauses[-1] and not isinstance(order, LooseRoll)
@@ -82,11 +83,12 @@ def rehearse(
         except _Enough:
             uncertain = True
         except Refusal as refusal:
-            if not uncertain or isinstance(refusal, Barred):
+            if not fateful or isinstance(refusal, Barred) or (isinstance(refusal, Unready) and not skipped):
                 raise
+            skipped = True
         # A secret that the rehearsal has seen must no more decide a refusal than a die may.
         if unknowns != _unknowns(dice, turn) and not isinstance(order, LooseRoll):
-            uncertain = True
+            uncertain, fateful = True, fateful or order.fateful
     return Rehearsal(steps, None if uncertain else turn, overwrites)
 
 

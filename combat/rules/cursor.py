@@ -1,21 +1,29 @@
 """Reads the parts of an order from a comment: fixed words, numbers and whole names."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 from combat.rules.fields import LARGEST_NUMBER
 from combat.rules.refusals import Refusal
 from combat.rules.state import Register, State
-from combat.rules.text import Folded, Span, shortened, splits_a_word, unknown
+from combat.rules.text import Folded, Span, near_misses, shortened, splits_a_word, unknown
 
 # A sentence ends at a stop (but not the point of 1.5) or with its line. Smileys may come before it.
 STOP = r"(?:[.!?;](?![0-9])|\n|$)"
 END = rf"(?:(?<=[.!?][\"'])|(?<=[.!?][\"'] )|(?=[\W_]*?{STOP}))"
 NUMBER = r"[+-]? ?[0-9]+"
 MASK = "\x00"  # Stands in for text that is never an order: quoted lines, code and links.
+COLON = r"[*_]{0,3} ?:[*_]{0,3}"  # After a keyword, which forums often set in bold.
+FEW_WORDS = rf"[^,.;!?\n{MASK}]{{1,60}}?"
+MOST_DOUBTS = 10  # Each compares some words with a whole roster, so a comment's talk gets only so many.
 
 compiled = cache(re.compile)
+
+_BEFORE_NAME = re.compile(r"""(["'@]|\*\*?) ?""")
+_AFTER_NAME = {'"': '[ .,!?]*"', "'": "[ .,!?]*'", "@": "", "*": r"\*", "**": r"\*\*"}
 
 
 class Named(NamedTuple):
@@ -56,12 +64,23 @@ class Cursor:
     rest of the phrase match is taken.
     """
 
-    def __init__(self, folded: Folded, text: str, start: int, state: State) -> None:
+    def __init__(
+        self, folded: Folded, text: str, start: int, state: State, doubts: Iterator[int] | None = None
+    ) -> None:
         self.folded = folded
         self.text = text
         self.start = self.position = start
         self.state = state
         self._furthest: tuple[int, tuple[Part, ...]] = (-1, ())
+        self._doubts = doubts or count()
+
+    def at(self, start: int) -> "Cursor":
+        """A fresh cursor in the same comment."""
+        return Cursor(self.folded, self.text, start, self.state, self._doubts)
+
+    def resembles(self, typed: str, names: Iterable[str], likeness: float = 0.75) -> list[str]:
+        """The names that some words may be a mistyping of, which would make them an order and not talk."""
+        return near_misses(typed, names, likeness) if next(self._doubts) < MOST_DOUBTS else []
 
     def take(self, *parts: Part) -> Found | None:
         """Move past the phrase if it stands here."""
@@ -146,9 +165,9 @@ class Cursor:
     def _names(self, part: Named, start: int) -> list[tuple[str, int]]:
         register = self._register(part)
         names = list(register.names_at(self.text, start))
-        if (quote := self.text[start : start + 1]) in ('"', "'"):
-            inner = start + 1 + self.text.startswith(" ", start + 1)
-            for key, end in register.names_at(self.text, inner):
-                if closing := compiled(rf"[ .,!?]*{quote}").match(self.text, end):
+        if opening := _BEFORE_NAME.match(self.text, start):
+            after = _AFTER_NAME[opening[1]]
+            for key, end in register.names_at(self.text, opening.end()):
+                if closing := compiled(after).match(self.text, end):
                     names.append((key, closing.end()))
         return names

@@ -20,6 +20,8 @@ class Order:
     opening: ClassVar[str]
     says: ClassVar[str]
     alone: ClassVar[bool] = False  # It must be the whole of its comment.
+    # Whether its dice or secrets can decide if a later order is possible, as a death does.
+    fateful: ClassVar[bool] = True
 
     @classmethod
     def read(cls, cursor: Cursor) -> Self | None:
@@ -59,3 +61,10 @@ class Order:
     def overwrites(self, turn: "Turn") -> tuple[str, str] | None:
         """The thing and field that the order sets whatever its value, which is unsafe from a stale page."""
         return None
+
+
+class ModeratorOrder(Order):
+    """An order by which a moderator decides something, rather than only letting the dice fall."""
+
+    def entry_kind(self, turn: "Turn") -> str:
+        return "moderator"

@@ -23,6 +23,13 @@ class Barred(Refusal):
     """
 
 
+class Unready(Refusal):
+    """A refusal that only an earlier order could have lifted, such as firing with no target.
+
+    It is Barred, unless the dice decide whether some earlier order of the comment is carried out.
+    """
+
+
 class Stale(Refusal):
     """A form would overwrite a change that it has not shown. `now` is the field's present value."""
 

@@ -10,7 +10,9 @@ from combat.rules.turn import Turn
 
 
 class LooseRoll(Order):
-    """Its dice change nothing in the game, so it never excuses a later order from being refused."""
+    """Its dice change nothing in the game."""
+
+    fateful = False
 
     def entry_kind(self, turn: Turn) -> str:
         return "roll"

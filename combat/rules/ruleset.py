@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple
 
 from combat import rules
 from combat.rules import things
+from combat.rules.cursor import Cursor
 from combat.rules.dice import Pool
 from combat.rules.orders import Order
 from combat.rules.state import GAME, Change, Fields, State, kind_of
@@ -72,6 +73,13 @@ class Ruleset:
     def holds_secret(self, folded: str) -> bool:
         """Whether folded text looks meant to be secret, and so is never posted as plain talk."""
         return False
+
+    def check_talk(self, cursor: Cursor, end: int) -> None:
+        """Refuse talk, from the cursor to `end`, that would give away what was meant as a secret order."""
+
+    def premises(self, change: Change) -> Iterable[tuple[str, str]]:
+        """The things and fields that a change took for granted, so that no undo pulls them apart."""
+        return ()
 
     def waiting(self, state: State, actor: Actor) -> list[str]:
         """What the game needs from this member, in short sentences."""

@@ -8,7 +8,7 @@ from combat.rules.editing import edit
 from combat.rules.orders import Order
 from combat.rules.refusals import Barred, Refusal
 from combat.rules.state import Fields, State, Value
-from combat.rules.text import near_misses, reads_as, unknown
+from combat.rules.text import reads_as, unknown
 from combat.rules.things import OWNER, Soldier, Stat
 from combat.rules.turn import Turn
 
@@ -76,14 +76,17 @@ class EditStat(Order):
         stat, sign = Stat(cursor.state, found["stat"]), found["sign"][0]
         if stat.type == "number" and (number := cursor.take(f"(?P<n>{NUMBER})", END)):
             return cls(found.get("soldier"), stat.key, sign, str(number.number("n")))
-        if stat.type == "number" and cursor.sees(r"[0-9]*dice\S*|[0-9]+[.,][0-9]+", END):
-            raise Refusal(f"{stat} takes a whole number. To use a roll, roll first and edit afterwards.")
+        if stat.type == "number":
+            _refuse_amount(cursor, stat)
         if sign != "=" and stat.type != "inventory":
             if stat.type != "number" and (sign == "+" or cursor.sees(NUMBER, END)):
                 raise Refusal(f"{stat} is not a number or an inventory. Set it with “{stat} = …”.")
             return None
-        value = cursor.take(rf'"(?P<v>[^"\n{MASK}]*)"', END) or cursor.take(
-            rf"(?P<v>[^\n]*?)(?= ?(?:{_END}))"
+        bold = r"\*{0,3}" if cursor.text.endswith("*", 0, cursor.start) else ""
+        value = (
+            cursor.take(rf'"(?P<v>[^"\n{MASK}]*)"', END)
+            or cursor.take(rf"'(?P<v>[^'\n{MASK}]+)'", END)
+            or cursor.take(rf"(?P<v>[^\n]*?)(?= ?{bold}(?:{_END}))")
         )
         typed = cursor.typed(value, "v") if value else ""
         if not value or (not typed and cursor.text[cursor.position - 1] != '"'):
@@ -120,7 +123,18 @@ class EditStat(Order):
 
 
 # A value may hold a stop, as in "v1.2" or "example.org", so only one before a gap ends it.
-_END = r"[.!?;]+(?: |\n|$)|\n|$"
+_END = r"(?<![.!?;])[.!?;]++(?: |\n|$)|\n|$"
+
+
+def _refuse_amount(cursor: Cursor, stat: Stat) -> None:
+    """Refuse what follows a number's sign if it is plainly meant as an amount, but is not one."""
+    if cursor.sees(r"[0-9]*dice\S{0,30}", END):
+        raise Refusal(f"{stat} takes a whole number. To use a roll, roll first and edit afterwards.")
+    if cursor.sees(r"[0-9]+(?:(?:[.,]| ?[-+*/x] ?)[0-9]+)+", END):
+        raise Refusal(f"{stat} takes a whole number, in plain digits.")
+    joined = (NUMBER, ", ?and|and|[,&]")
+    if any(cursor.sees(*joined, *whose, Named("stat"), _SIGN) for whose in ((), (Named("soldier"), _OWNS))):
+        raise Refusal("Give each edit a sentence or a line of its own.")
 
 
 def _refuse_mistyped(cursor: Cursor) -> None:
@@ -130,16 +144,16 @@ def _refuse_mistyped(cursor: Cursor) -> None:
     found: Found | None
     if found := cursor.sees(rf"(?P<who>{_WORDS})'s?(?= )", Named("stat"), amount):
         typed = cursor.typed(found, "who")
-        if " " not in found["who"] or near_misses(typed, soldiers, 0.75):
+        if " " not in found["who"] or cursor.resembles(typed, soldiers):
             raise Refusal(unknown("soldier", typed, soldiers))
     elif found := cursor.sees(Named("soldier"), _OWNS, rf"(?P<what>{_WORDS}) ?{amount}"):
         typed = cursor.typed(found, "what")
-        if " " not in found["what"] or near_misses(typed, stats, 0.75):
+        if " " not in found["what"] or cursor.resembles(typed, stats):
             raise Refusal(unknown("stat", typed, stats))
     elif found := cursor.sees(Named("soldier"), Named("stat"), amount, END):
         soldier, stat = Soldier(cursor.state, found["soldier"]), Stat(cursor.state, found["stat"])
         raise Refusal(f"To edit a stat, write “{soldier.typed}'s {stat}” and then the change.")
     elif found := cursor.sees(rf"(?P<what>{_WORDS}) ?(?:[+-]=?|=) ?[0-9]+", END):
         typed = cursor.typed(found, "what")
-        if any(reads_as(name)[0] == found["what"][0] for name in near_misses(typed, stats, 0.85)):
+        if any(reads_as(name)[0] == found["what"][0] for name in cursor.resembles(typed, stats, 0.85)):
             raise Refusal(unknown("stat", typed, stats))

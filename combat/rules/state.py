@@ -48,6 +48,11 @@ class Register:
         for key, fields in things:
             self.add(key, fields)
 
+    @classmethod
+    def of_names(cls, names: Iterable[str]) -> "Register":
+        """A register of names that are not things, so that each is its own key."""
+        return cls((name, {"name": name}) for name in names)
+
     def add(self, key: str, fields: Fields) -> None:
         self.keys.append(key)
         if name := fields.get("name"):

@@ -19,7 +19,8 @@ DICE = re.compile(
       | (?P<count>[0-9]*) dice (?P<sides>[0-9]*) (?![^\W\d_k]|k[^hl]) )
     (?: k(?P<keep>[hl]) (?P<kept>[0-9]+) )?
     (?: \ ?(?P<sign>\+\ ?-|[+-])\ ?(?P<modifier>[0-9]++) (?!dice) )?
-    (?P<rest> (?: [^\W_] | [.,][0-9] | [*/][0-9] | \ ?[+-]\ ?[0-9]++(?!dice) | [+=](?![0-9]*dice) )*+ )
+    (?P<rest> (?: [^\W_] | [.,][0-9]++(?!dice) | (?:[*/]|\ [*/]\ |--|\ k[hl])[0-9]
+                | \ ?[+-]\ ?[0-9]++(?!dice) | [+=](?![0-9]*dice) | (?<=dice)\ ?[:-]\ ?[0-9]++d[0-9] )*+ )
     """,
     re.VERBOSE,
 )
@@ -33,7 +34,7 @@ def pool_of(match: re.Match[str], folded: Folded) -> Pool | None:
         count, sides = board_count, board_sides
     elif not count and not sides:
         if not folded.typed(match.start(), match.start() + 4).isupper():
-            if not re.match("dice(?:=|[+][0-9])", match[0]):
+            if not re.match("dice(?:=|[+][0-9]|[ :-]*[0-9]+d[0-9])", match[0]):
                 return None
             board_sides = ""
         elif loose := _LOOSE_SIDES.match(match.string, match.end()):

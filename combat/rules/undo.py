@@ -66,6 +66,10 @@ class Undo(Order):
     @classmethod
     def read(cls, cursor: Cursor) -> Self | None:
         found = cursor.take(r"undo(?P<onwards> from)?(?: entry)? ?#? ?(?P<entry>[0-9]+)", END)
+        if not found and cursor.sees(r"undo #?[0-9]+(?:(?: ?[,&-] ?| and | to )#?[0-9]+)+", END):
+            raise Refusal(
+                "Undo one entry at a time. A moderator's “Undo from 41” takes back all since it too."
+            )
         return cls(found.number("entry"), "onwards" in found) if found else None
 
     def describe(self, state: State) -> str:
@@ -136,13 +140,20 @@ def _require_harmless(turn: Turn, entry: Past, later: Sequence[Past]) -> None:
 
 
 def _in_the_way(turn: Turn, entry: Past, later: Sequence[Past]) -> list[int]:
-    """The later entries that changed the same fields, or rely on a thing that this one made."""
+    """The later entries that changed the same fields, or rely on a thing that this one made.
+
+    So are those that changed what it took for granted. A player must also respect what they took for
+    granted, or "Undo" would be a way back to base from an open combat.
+    """
+    premises = turn.ruleset.premises
     cells = {(change.thing, change.field) for change in entry.reversible}
+    needed = cells.union(*map(premises, entry.reversible))
     made = {change.thing for change in entry.reversible if change.field == "retired" and change.old is None}
 
     def touches(other: Past) -> bool:
         return bool(made & other.about) or any(
-            (change.thing, change.field) in cells
+            (change.thing, change.field) in needed
+            or not (turn.actor.moderator or cells.isdisjoint(premises(change)))
             or change.thing in made
             or change.field in made
             or any(repr(key) in repr(change.new) for key in made)

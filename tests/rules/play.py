@@ -52,16 +52,20 @@ class Play:
     def game(self):
         return self.ruleset.game(self.state)
 
+    @property
+    def head(self):
+        return len(self.log)
+
     def actor(self, who):
         return Actor(self.seats.get(who), who is None or who in self.moderators)
 
     def read(self, text):
         return [clause.order for clause in reader.read(reader.tidied(text), self.state)]
 
-    def rehearse(self, who, text):
+    def rehearse(self, who, text, forecasts=True):
         text = reader.tidied(text)
         return referee.rehearse(
-            reader.read(text, self.state), text, partial(self._begin, who), forecasts=True
+            reader.read(text, self.state), text, partial(self._begin, who), forecasts=forecasts
         )
 
     def say(self, who, text, *faces, dice=None):

@@ -11,6 +11,7 @@ from combat.rules.editing import edit
 from combat.rules.refusals import Refusal
 from combat.rules.undo import struck_out
 from tests.factories import SkirmishFile
+from tests.resistance.scene import firefight
 from tests.rules.play import Play
 
 
@@ -153,3 +154,35 @@ def test_any_play_followed_by_its_rollback_gives_the_earlier_state_exactly(acts,
 
     play.say("general", f"Undo {rollback.number}")
     assert play.state.things == latest
+
+
+def test_a_player_cannot_undo_their_way_out_of_an_open_combat(play):
+    play.join("cy", name="Cy", holster=["Rifle"])
+    entered = play.say("cy", "Lock and load").number
+    targeted = play.say("bo", "I target Cy").number
+    assert f"#{targeted} changed or used" in play.refusal("cy", f"Undo {entered}")
+    play.say("general", f"Undo {entered}")
+    assert play["Bo"].target is None
+
+
+def test_a_player_cannot_change_weapons_in_the_field_by_undo(play):
+    play.join("cy", name="Cy", holster=["Rifle"])
+    carried = play.say("cy", "Carry Pistol").number
+    play.say("cy", "Lock and load")
+    assert "cannot be undone alone" in play.refusal("cy", f"Undo {carried}")
+
+
+def test_an_undo_opens_no_combat_in_a_skirmish_that_has_ended(play):
+    play.say("ada", "I target Bo")
+    withdrew = play.say("ada", "I withdraw").number
+    play.say("general", "End skirmish")
+    play.say("ada", f"Undo {withdrew}")
+    assert play["Ada"].target is None
+
+
+def test_orders_cannot_be_brought_back_into_a_later_round():
+    play = firefight()
+    ordered = play.say("ada", "Orders: move to Wall").number
+    undone = play.say("ada", f"Undo {ordered}").number
+    play.say("general", "Resolve")
+    assert "cannot be undone alone" in play.refusal("general", f"Undo {undone}")

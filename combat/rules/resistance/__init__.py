@@ -1,22 +1,29 @@
 """The Resistance ruleset, R1 to R33 of rules.md."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
+from combat.rules.cursor import Cursor
 from combat.rules.dice import Pool
 from combat.rules.orders import Order
-from combat.rules.resistance import challenge_orders, consequences, firefight_orders, forecasts, sparring
+from combat.rules.resistance import (
+    challenge_orders,
+    consequences,
+    firefight_orders,
+    forecasts,
+    slips,
+    sparring,
+)
 from combat.rules.resistance.advantages import STATS, rollable
 from combat.rules.resistance.challenge import Challenge, voice
 from combat.rules.resistance.rolling import judge
 from combat.rules.resistance.things import DEAD, Armament, Character, Quest
 from combat.rules.ruleset import Fight, Fighting, Ruleset
-from combat.rules.state import Change, Fields, State
+from combat.rules.state import GAME, Change, Fields, State
 from combat.rules.things import MODERATORS, Actor
 from combat.rules.turn import Event, Turn
 
-_SECRET = re.compile(r"\borders ?:|\bchallenge\b[^\n]{0,400}\W{1,9}hidden\b")
+_OF_A_FIREFIGHT = frozenset({"place", "ambush", "aim", "suppression", "orders"})
 
 
 class Resistance(Ruleset):
@@ -52,7 +59,14 @@ class Resistance(Ruleset):
         return challenge_orders.claim_roll(turn, pool)
 
     def holds_secret(self, folded: str) -> bool:
-        return bool(_SECRET.search(folded))
+        return slips.holds_secret(folded)
+
+    def check_talk(self, cursor: Cursor, end: int) -> None:
+        slips.check_talk(cursor, end)
+
+    def premises(self, change: Change) -> Iterable[tuple[str, str]]:
+        """Orders and the like are for one round of one firefight."""
+        return [(GAME, "firefight")] if change.field in _OF_A_FIREFIGHT else ()
 
     def waiting(self, state: State, actor: Actor) -> list[str]:
         quest, challenge, needs = Quest(state), Challenge.open(state), []

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from combat.rules.cursor import END, Cursor, Found, Named, compiled
+from combat.rules.cursor import COLON, END, Cursor, Found, Named, compiled
 from combat.rules.dice import Pool
 from combat.rules.fields import Text
-from combat.rules.orders import Order
+from combat.rules.orders import ModeratorOrder, Order
 from combat.rules.refusals import Refusal, listed
 from combat.rules.resistance import challenges, forecasts
 from combat.rules.resistance.advantages import LARGEST_BONUS, MOST_EXTRA_DICE, rollable
@@ -17,29 +17,31 @@ from combat.rules.resistance.rolling import ROLLS, SIDES
 from combat.rules.resistance.things import Character
 from combat.rules.rolls import RollDice
 from combat.rules.state import Register, State, Value
-from combat.rules.text import Span, unknown
+from combat.rules.text import Span, fold, unknown
 from combat.rules.things import Soldier, Stat
 from combat.rules.turn import Turn
 
 LONGEST_TITLE = 120
+MOST_OPTIONS = 30
 
-_LIKE = "Challenge: Pick the lock, Wits vs 20, for Ada"
-_VERSUS = r"(?:vs\.?|versus|against) ?(?P<target>[0-9]+)"
-_BEFORE_OPTION = r"[ ,()]*(?:and )?(?:with )?"
+LIKE = "Challenge: Pick the lock, Wits vs 20, for Ada"
+VERSUS = r"(?:vs\.?|versus|against) ?(?P<target>[0-9]+)"
+HIDDEN = "hid{1,3}en"
+_BEFORE_OPTION = r"[ ,()]*+(?:and )?(?:with )?"
+_NEXT_SENTENCE = r"[ ,)]*+[.;!\n][ \n(]*+(?:[*•] ?|- (?![0-9]))?"
 
 
-class ModeratorOrder(Order):
-    """An order by which the QM decides something, rather than only letting the dice fall."""
+class _OfAChallenge(Order):
+    """A challenge's dice decide its outcome, and never what anybody may do next."""
 
-    def entry_kind(self, turn: Turn) -> str:
-        return "moderator"
+    fateful = False
 
 
 @dataclass(frozen=True)
-class OpenChallenge(ModeratorOrder):
+class OpenChallenge(_OfAChallenge, ModeratorOrder):
     """`hidden` is where the target number stands in the comment, if that is secret."""
 
-    opening = r"challenge\b"
+    opening = r"challenge(?![^\W_])"
 
     challenge: Challenge
     title: str
@@ -47,9 +49,10 @@ class OpenChallenge(ModeratorOrder):
 
     @classmethod
     def read(cls, cursor: Cursor) -> Self | None:
-        if not cursor.take("challenge ?:\n?"):
-            if cursor.sees(rf"challenge[^\n]{{0,200}}?{_VERSUS}[^\n]{{0,200}}hidden"):
-                raise Refusal(f"A challenge needs a colon, like “{_LIKE}, hidden”.")
+        if not cursor.take(rf"challenge{COLON}\n?"):
+            line = cursor.text[cursor.start : cursor.start + 400].partition("\n")[0]
+            if re.search(rf"^challenge ?[-;]|{HIDDEN}", line) and re.search(VERSUS, line):
+                raise Refusal(f"A challenge needs a colon, like “{LIKE}”.")
             return None
         title, found = _read_title_and_test(cursor)
         stat, stats = Stat(cursor.state, found["stat"]), rollable(cursor.state)
@@ -57,6 +60,8 @@ class OpenChallenge(ModeratorOrder):
             raise Refusal(f"{stat} cannot be rolled. Choose from {listed(stats)}.")
         options = _read_options(cursor)
         hidden = cursor.span(found, "target") if options.pop("hidden", False) else None
+        if not hidden:
+            _refuse_stray_hidden(cursor, title)
         return cls(Challenge(stat.field, stat.name, found.number("target"), **options), title, hidden)
 
     def describe(self, state: State) -> str:
@@ -92,41 +97,39 @@ def _read_title_and_test(cursor: Cursor) -> tuple[str, Found]:
     line = cursor.text[start : start + 2 * LONGEST_TITLE + 100].partition("\n")[0]
     for word in re.finditer(r"(?<!\w)\S", line):
         cursor.position = start + word.start()
-        if cursor.sees(Named("stat"), _VERSUS):
+        if cursor.sees(Named("stat"), VERSUS):
             title = cursor.folded.typed(start, cursor.position).strip().rstrip(",:(-–—").strip()
             tidy = Text("A challenge's title", longest=LONGEST_TITLE).clean(title, cursor.state)
-            return tidy, cursor.need(Named("stat"), _VERSUS, like=_LIKE)
-    if mistyped := compiled(rf"(?:^|,) ?([^,]{{1,40}}?) {_VERSUS}").search(line):
+            return tidy, cursor.need(Named("stat"), VERSUS, like=LIKE)
+    if mistyped := compiled(rf"(?:^|,) ?([^,]{{1,40}}?) {VERSUS}").search(line):
         typed = cursor.folded.typed(start + mistyped.start(1), start + mistyped.end(1))
         raise Refusal(unknown("stat", typed, [stat.name for stat in rollable(cursor.state)]))
-    raise Refusal(f"A challenge needs a short title, a stat and a target number, like “{_LIKE}”.")
+    raise Refusal(f"A challenge needs a short title, a stat and a target number, like “{LIKE}”.")
+
+
+def _refuse_stray_hidden(cursor: Cursor, title: str) -> None:
+    """Read as talk or as part of the title, the word would give the number away."""
+    rest = re.split(rf"challenge{COLON}", cursor.text[cursor.position :], maxsplit=1)[0]
+    alone = rf"(?:^|[,.;!?(\n]) ?(?:{HIDDEN}|secret)\)?(?:[,.;!?\n]|$)"
+    if re.search(alone, rest) or re.search(alone, f"title {fold(title)}"):
+        raise Refusal(f"To hide the target number, write “hidden” just after it, like “{LIKE}, hidden”.")
 
 
 def _read_options(cursor: Cursor) -> dict[str, Value]:
-    options: dict[str, Value] = {}
-    without: list[str] = []
-    while True:
-        value: Value
-        # Read as talk, a "Hidden" in a sentence of its own would give the number away.
-        if cursor.take(r"[ ,()]*(?:and )?hidden") or cursor.take(r"\)?[.;!\n][ \n(]*hidden", rf"(?=,)|{END}"):
-            name, value = "hidden", True
-        elif cursor.take(END):
+    """They may run on over sentences and lines, so long as each holds nothing else."""
+    given = _sentence_of_options(cursor, [])
+    while (ahead := cursor.at(cursor.position)).take(_NEXT_SENTENCE):
+        try:
+            more = _sentence_of_options(ahead, given)
+        except Refusal:
             break
-        elif found := cursor.take(rf"{_BEFORE_OPTION}(?:bonus )?(?P<n>(?:\+ ?-|[+-]) ?[0-9]+)"):
-            name, value = "bonus", found.number("n")
-        elif found := cursor.take(rf"{_BEFORE_OPTION}advantage(?: ?\+? ?(?P<n>[0-9]+))?"):
-            name, value = "advantage", found.number("n", 1)
-        elif cursor.take(rf"{_BEFORE_OPTION}for"):
-            name, value = "soldier", cursor.need(Named("soldier"), like=_LIKE)["soldier"]
-        elif cursor.take(rf"{_BEFORE_OPTION}without"):
-            trait = Named("trait", among=_traits(cursor.state, options.get("soldier")))
-            without.append(cursor.need(trait, like=f"{_LIKE}, without Locksmith")["trait"])
-            while more := cursor.take(", ?and|and|or|,", trait):
-                without.append(more["trait"])
-            continue
-        else:
-            raise cursor.refusal(f"{_LIKE}, +2, advantage 1, hidden")
-        if name in options:
+        if not more:
+            break
+        given, cursor.position = given + more, ahead.position
+    options: dict[str, Value] = {}
+    without = [value for name, value in given if name == "without"]
+    for name, value in given:
+        if name in options and name != "without":
             raise Refusal(f"The challenge gives “{name}” twice. Give it once.")
         options[name] = value
     if abs(options.get("bonus", 0)) > LARGEST_BONUS or options.get("advantage", 0) > MOST_EXTRA_DICE:
@@ -136,10 +139,33 @@ def _read_options(cursor: Cursor) -> dict[str, Value]:
     return options | {"without": list(dict.fromkeys(without))}
 
 
+def _sentence_of_options(cursor: Cursor, earlier: list[tuple[str, Value]]) -> list[tuple[str, Value]]:
+    given: list[tuple[str, Value]] = []
+    while not cursor.take(END):
+        if len(earlier) + len(given) > MOST_OPTIONS:
+            raise Refusal(f"A challenge is limited to {MOST_OPTIONS} options.")
+        if cursor.take(rf"{_BEFORE_OPTION}hidden"):
+            given.append(("hidden", True))
+        elif found := cursor.take(rf"{_BEFORE_OPTION}(?:bonus )?(?P<n>(?:\+ ?-|[+-]) ?[0-9]+)"):
+            given.append(("bonus", found.number("n")))
+        elif found := cursor.take(rf"{_BEFORE_OPTION}advantage(?: ?\+? ?(?P<n>[0-9]+))?"):
+            given.append(("advantage", found.number("n", 1)))
+        elif cursor.take(rf"{_BEFORE_OPTION}for"):
+            given.append(("soldier", cursor.need(Named("soldier"), like=LIKE)["soldier"]))
+        elif cursor.take(rf"{_BEFORE_OPTION}without"):
+            trait = Named("trait", among=_traits(cursor.state, dict(earlier + given).get("soldier")))
+            given.append(("without", cursor.need(trait, like=f"{LIKE}, without Locksmith")["trait"]))
+            while more := cursor.take(", ?and|and|or|,", trait):
+                given.append(("without", more["trait"]))
+        else:
+            raise cursor.refusal(f"{LIKE}, +2, advantage 1, hidden")
+    return given
+
+
 def _traits(state: State, named: str | None) -> Register:
     soldiers = [Character(state, named)] if named else state.each(Character)
     names = dict.fromkeys(advantage["name"] for soldier in soldiers for advantage in soldier.advantages)
-    return Register((name, {"name": name}) for name in names)
+    return Register.of_names(names)
 
 
 def _target(turn: Turn, challenge: Challenge) -> int | None:
@@ -147,7 +173,7 @@ def _target(turn: Turn, challenge: Challenge) -> int | None:
 
 
 @dataclass(frozen=True)
-class Roll(Order):
+class Roll(_OfAChallenge):
     """R7. `typed` is the roll that the player wrote, if they wrote one."""
 
     opening = r"roll\b"
@@ -156,6 +182,8 @@ class Roll(Order):
 
     @classmethod
     def read(cls, cursor: Cursor) -> Self | None:
+        if cursor.sees("roll(?:,| with| and| ?[+&]) ?luck(?: bonus| re-?roll)?", END):
+            raise Refusal("Give Luck a sentence of its own, like “Roll. Luck bonus”.")
         return cls() if cursor.take("roll", END) else None
 
     def describe(self, state: State) -> str:
@@ -224,7 +252,7 @@ def claim_roll(turn: Turn, pool: Pool) -> Order | None:
     return Roll(pool)
 
 
-class LuckBonus(Order):
+class LuckBonus(_OfAChallenge):
     opening = "luck:? bonus"
     says = "Spend a Luck Point on a bonus"
 
@@ -238,7 +266,7 @@ class LuckBonus(Order):
 
 
 @dataclass(frozen=True)
-class LuckReroll(Order):
+class LuckReroll(_OfAChallenge):
     opening = "luck:? re[- ]?roll"
 
     number: int | None
@@ -246,11 +274,11 @@ class LuckReroll(Order):
     @classmethod
     def read(cls, cursor: Cursor) -> Self | None:
         found = cursor.take(rf"{cls.opening}(?: (?:roll |die )?#?(?P<n>[0-9]+))?", END)
-        if not found:
+        if not found and not cursor.sees(rf"{cls.opening} (?:[-0-9,& ]|and){{1,20}}", END):
             return None
-        if not 1 <= found.number("n", 1) <= ROLLS:
+        if not found or not 1 <= found.number("n", 1) <= ROLLS:
             raise Refusal(
-                "Give the roll's place, 1, 2 or 3, rather than its face. “Luck reroll” takes the lowest."
+                "Give one roll's place, 1, 2 or 3, rather than its face. “Luck reroll” takes the lowest."
             )
         return cls(found.number("n") or None)
 
@@ -266,7 +294,7 @@ class LuckReroll(Order):
         challenges.luck_reroll(turn, self.number)
 
 
-class Tally(Order):
+class Tally(_OfAChallenge):
     opening = "tally"
     says = "Tally the challenge"
 
@@ -274,7 +302,7 @@ class Tally(Order):
         challenges.tally(turn)
 
 
-class CompleteObjective(ModeratorOrder):
+class CompleteObjective(_OfAChallenge, ModeratorOrder):
     opening = "objective completed?"
     says = "Complete the objective, and refill Luck"
 

@@ -4,41 +4,42 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from combat.rules.cursor import END, MASK, NUMBER, Cursor, Named
+from combat.rules.cursor import COLON, END, FEW_WORDS, NUMBER, Cursor, Named
 from combat.rules.fields import Name, Number
-from combat.rules.orders import Order
+from combat.rules.orders import ModeratorOrder, Order
 from combat.rules.refusals import Refusal, counted
 from combat.rules.resistance import firefights, forecasts
 from combat.rules.resistance.actions import Action
-from combat.rules.resistance.challenge_orders import ModeratorOrder
 from combat.rules.resistance.forecasts import OrdersOdds
 from combat.rules.resistance.things import HIGHEST, Character, Quest
-from combat.rules.resistance.typed_actions import places_of, read_actions
+from combat.rules.resistance.typed_actions import BULLET, places_of, read_actions
 from combat.rules.state import State
-from combat.rules.text import Span, near_misses, reads_as, unknown
+from combat.rules.text import Span, reads_as, unknown
 from combat.rules.things import Thing
 from combat.rules.turn import Turn
 
 MOST_PLACES = 20
 
-_WORDS = rf"[^,.;!?\n{MASK}]{{1,60}}?"
 _COVER = Number("Cover", 0, minimum=0, maximum=HIGHEST)
 _AMBUSH = Number("An ambush's change of AP", 0, minimum=-HIGHEST, maximum=HIGHEST)
 
 
 @dataclass(frozen=True)
 class OpenFirefight(ModeratorOrder):
-    opening = "fire ?fight ?:"
+    opening = f"fire ?fight{COLON}"
 
     cover: dict[str, int]
 
     @classmethod
     def read(cls, cursor: Cursor) -> Self:
-        cursor.take(cls.opening + "\n?")
+        cursor.take(rf"{cls.opening}(?:\n{BULLET})?")
         comma = r"(?:, ?(?:and )?|and )\n?"
-        place = rf"(?P<name>{_WORDS})[ :=(]+(?:cover )?(?P<cover>-?[0-9]+)\)?(?= ?{comma}|{END})"
+        place = rf"(?P<name>{FEW_WORDS})[ :=(]+(?:cover )?(?P<cover>-?[0-9]+)\)?(?= ?{comma}|{END})"
         cover: dict[str, int] = {}
-        while not cover or cursor.take(comma):
+        # One place to a line makes a list. With no bullet, a line may instead be another order.
+        line = rf"(?:; ?\n?|\n)(?:(?=[-*•0-9]){BULLET}|(?!resolve |luck |[^\n;]{{0,70}}[:=]))(?={place})"
+        between = ""
+        while not cover or cursor.take(between):
             found = cursor.take(place)
             if not found or re.search(r" [0-9]+ \D", found["name"]):
                 raise Refusal(
@@ -51,6 +52,7 @@ class OpenFirefight(ModeratorOrder):
             if len(cover) == MOST_PLACES:
                 raise Refusal(f"A firefight is limited to {MOST_PLACES} places.")
             cover[name] = _COVER.clean(found.number("cover"), cursor.state)
+            between = between or (comma if cursor.sees(comma) else line)
         return cls(cover)
 
     def describe(self, state: State) -> str:
@@ -74,11 +76,11 @@ class Place(ModeratorOrder):
         if found := cursor.take("place", Named("soldier"), at, known, END):
             return cls(found["soldier"], found["place"])
         # An earlier order of this comment may yet open the firefight, so any other place is looked up later.
-        if found := cursor.take("place", Named("soldier"), "at", rf"(?P<place>{_WORDS}){END}"):
+        if found := cursor.take("place", Named("soldier"), "at", rf"(?P<place>{FEW_WORDS}){END}"):
             return cls(found["soldier"], cursor.typed(found, "place"), known=False)
-        if found := cursor.sees(rf"place (?P<who>{_WORDS}) {at}", known, END):
+        if found := cursor.sees(rf"place (?P<who>{FEW_WORDS}) {at}", known, END):
             typed, roster = cursor.typed(found, "who"), cursor.state.register("soldier").names
-            if " " not in typed or near_misses(typed, roster, 0.75):
+            if " " not in typed or cursor.resembles(typed, roster):
                 raise Refusal(unknown("soldier", typed, roster))
         return None
 
@@ -91,7 +93,7 @@ class Place(ModeratorOrder):
 
 @dataclass(frozen=True)
 class Ambush(ModeratorOrder):
-    opening = "ambush ?:"
+    opening = f"ambush{COLON}"
 
     whom: str
     change: int
@@ -106,7 +108,7 @@ class Ambush(ModeratorOrder):
         for kind in ("team", "soldier"):
             if found := cursor.take(Named(kind), amount) or cursor.take(f"{kind}|the", Named(kind), amount):
                 return cls(found[kind], _AMBUSH.clean(found.number("n"), state))
-        if found := cursor.sees(rf"(?P<who>{_WORDS}){amount}"):
+        if found := cursor.sees(rf"(?P<who>{FEW_WORDS}){amount}"):
             names = state.register("team").names + state.register("soldier").names
             raise Refusal(unknown("team or soldier", cursor.typed(found, "who"), names))
         raise Refusal("Name a team or soldier, and the change of AP with its sign, like “Ambush: Guards -2”.")
@@ -120,7 +122,7 @@ class Ambush(ModeratorOrder):
 
 @dataclass(frozen=True)
 class GiveOrders(Order):
-    opening = "orders ?:"
+    opening = f"orders{COLON}"
 
     actions: tuple[Action, ...]
     text: str

@@ -1,6 +1,9 @@
 """Reads the actions that follow `Orders:` (R21, R32)."""
 
-from combat.rules.cursor import END, MASK, Cursor, Named
+import re
+from difflib import get_close_matches
+
+from combat.rules.cursor import COLON, END, FEW_WORDS, MASK, Cursor, Named
 from combat.rules.refusals import Refusal
 from combat.rules.resistance import actions
 from combat.rules.resistance.actions import Action
@@ -26,32 +29,42 @@ _VERBS = {
     actions.ENCOURAGE: "encourage",
     actions.INSULT: "insult",
 }
-_ANY_VERB = "(?:" + "|".join(_VERBS.values()) + r")\b"
+ANY_VERB = "(?:" + "|".join(_VERBS.values()) + r")\b"
 _COMMA = r"(?:, ?(?:and )?(?:then )?|and (?:then )?|then |& ?)\n?"
-_BREAK = r"(?:[.;!]+[ \n]?|\n)(?:[-*•] ?|[0-9]{1,2}[.)] ?)?(?:then,? )?"
-_EDGE = rf"(?=[,&]|(?:and|then|with|using|at|on|into)\b|x? ?[0-9]+\b)|{END}"
+BULLET = r"(?:[-*•] ?|[0-9]{1,2}[.)] ?)?"
+_BREAK = rf"(?:[.;!?]++[ \n]?|\n)(?P<bullet>{BULLET})(?:and )?(?:then,? )?"
+_EDGE = rf"(?=[,&]|[(]with |(?:and|then|with|using|at|on|into)\b|x? ?[0-9]+\b)|{END}"
 # A later sentence that starts like this is meant as an action, and posting it as talk would give it away.
 _PLAINLY_ACTION = r"move to|aim [0-9]|aim at|focus fire|snap shot|aimed shot|suppressive fire"
+_LEFT_BEHIND = re.compile(
+    rf"[.;!?\n] ?{BULLET}(?P<words>with (?:luck|re-?roll)(?=[.;!\n]|$)|(?:{_PLAINLY_ACTION})\b)|orders{COLON}"
+)
+_SPELLINGS = ("focus fire", "snap shot", "aimed shot", "suppressive fire", "reload", "fire", "shoot")
 _WHOLE = r"(?!\.[0-9])"
 _SOLDIER, _WEAPON = Named("soldier"), Named("weapon")
 
 
 def places_of(cursor: Cursor) -> Named:
-    return Named("place", among=Register((name, {"name": name}) for name in Quest(cursor.state).places))
+    return Named("place", among=Register.of_names(Quest(cursor.state).places))
 
 
 def read_actions(cursor: Cursor) -> tuple[list[Action], tuple[int, int]]:
     """The actions, and where they stand in the typed comment. They may run on over sentences and lines."""
-    cursor.take(r"[*_]* ?\n?(?:[-*•] ?|[0-9]{1,2}[.)] ?)?")
+    listed = cursor.take(rf"[*_]* ?\n?(?P<bullet>{BULLET})")
     start = cursor.position + cursor.text.startswith(" ", cursor.position)
     reader = _Reader(cursor, cursor.folded.span(start, start + 1)[0] if start < len(cursor.text) else 0)
     read = reader.sentence()
     while True:
         end = cursor.position
-        if not cursor.take(_BREAK) or not cursor.sees(_ANY_VERB):
+        if not (gap := cursor.take(_BREAK)):
             break
-        plain = cursor.sees(_PLAINLY_ACTION)
-        reader.free_words = bool(plain or {"\n", ";"} & set(cursor.text[end : cursor.position]))
+        runs_on = (
+            not cursor.text.startswith((".", "!", "?"), end) or "\n" in cursor.text[end : cursor.position]
+        )
+        plain = bool(listed and listed["bullet"] and gap["bullet"]) or _meant_as_action(cursor, runs_on)
+        if not plain and not cursor.sees(ANY_VERB):
+            break
+        reader.free_words = plain or runs_on
         try:
             read += reader.sentence()
         except Refusal:
@@ -59,7 +72,28 @@ def read_actions(cursor: Cursor) -> tuple[list[Action], tuple[int, int]]:
                 raise
             break
     cursor.position = end
+    if (stray := _LEFT_BEHIND.search(cursor.text, end)) and stray["words"]:
+        raise Refusal(
+            f"“{cursor.folded.typed(*stray.span('words'))}” stands apart from these orders, so it would be "
+            f"posted as talk. Keep the actions together, like “{LIKE} with luck”."
+        )
     return read, cursor.folded.span(start, end)
+
+
+def _meant_as_action(cursor: Cursor, runs_on: bool) -> bool:
+    """Whether the sentence after some orders is one more of them, however it is mistyped."""
+    state = cursor.state
+    if cursor.sees(_PLAINLY_ACTION):
+        return True
+    if found := cursor.sees(
+        "throw|strike|re-?load|suppress|encourage|insult", r"(?:at |with )?(?P<word>\w+)"
+    ):
+        names = (*state.register("soldier").names, *state.register("weapon").names, *Quest(state).places)
+        return len(found["word"]) > 3 and bool(cursor.resembles(found["word"], names))
+    if runs_on and cursor.sees("(?:fire|shoot)(?: at)?", _SOLDIER, END):
+        return True
+    found = cursor.sees(rf"(?P<words>{FEW_WORDS}){END}") if runs_on else None
+    return bool(found and get_close_matches(found["words"], _SPELLINGS, cutoff=0.85))
 
 
 class _Reader:
@@ -72,7 +106,7 @@ class _Reader:
     def sentence(self) -> list[Action]:
         cursor, read = self.cursor, [self._action()]
         while True:
-            if cursor.take(_COMMA, f"(?={_ANY_VERB})"):
+            if cursor.take(_COMMA, f"(?={ANY_VERB})"):
                 read.append(self._action())
             elif cursor.sees(END) and not cursor.sees(r", ?\w"):
                 return read
@@ -118,11 +152,11 @@ class _Reader:
     def _part(self, verb: str, parts: dict[str, Value]) -> tuple[str, Value] | None:
         """The next thing that is said of an action: its number, its Luck, its weapon or its object."""
         cursor = self.cursor
-        with_ = "(?:,? ?with|using|and(?: with)?)"
+        with_ = "(?:[,(]? ?with|using|and(?: with)?)"
         has_object = "target" in parts or "place" in parts
-        if cursor.take(f"{with_}(?: a)? (?:luck )?re[- ]?roll", _EDGE):
+        if cursor.take(f"{with_}(?: a)? (?:luck )?re[- ]?roll[)]?", _EDGE):
             return "reroll", True
-        if cursor.take(f"{with_}(?: a)? luck(?: bonus)?", _EDGE):
+        if cursor.take(f"{with_}(?: a)? luck(?: bonus)?[)]?", _EDGE):
             return "luck", True
         if found := cursor.take(with_, _WEAPON, _EDGE):
             return "weapon", found["weapon"]
@@ -146,10 +180,10 @@ class _Reader:
             return "place", found["place"]
         if verb != actions.MOVE and (found := cursor.take(_SOLDIER, _EDGE)):
             return "target", found["soldier"]
-        if not linked and (cursor.sees(_EDGE) or cursor.sees(_ANY_VERB)):
+        if not linked and (cursor.sees(_EDGE) or cursor.sees(ANY_VERB)):
             return None
         # An earlier order of this comment may yet open the firefight, so a place is looked up later.
-        words = rf"(?P<place>[^,.;!?\n{MASK}]{{1,60}}?)(?= ?(?:{_EDGE}))"
+        words = rf"(?P<place>{FEW_WORDS})(?= ?(?:{_EDGE}))"
         if placed and self.free_words and (found := cursor.take(words)):
             return "place", cursor.typed(found, "place")
         if verb == actions.MOVE:
@@ -161,7 +195,7 @@ class _Reader:
         found = cursor.take(name, _EDGE) or cursor.take("the|my|an?", name, _EDGE) or cursor.take(name)
         if found:
             return found[name.kind]
-        here = Cursor(cursor.folded, cursor.text, cursor.position, cursor.state)
+        here = cursor.at(cursor.position)
         return here.need(name, r",|with|at|and|then", like=LIKE)[name.kind]
 
 

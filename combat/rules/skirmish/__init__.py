@@ -27,6 +27,11 @@ class SkirmishRules(Ruleset):
     def settle(self, turn: Turn, was: Mapping[str, Fields]) -> None:
         consequences.settle(turn, was)
 
+    def premises(self, change: Change) -> Iterable[tuple[str, str]]:
+        if change.field == "target":
+            return [(key, "location") for key in (change.thing, change.old, change.new) if key]
+        return [(change.thing, "holster")] if change.field == "location" else ()
+
     def waiting(self, state: State, actor: Actor) -> list[str]:
         game = Skirmish(state)
         if game.outcome:

@@ -1,7 +1,7 @@
 """What a soldier does outside a round: setting stats, filling the Holster, and coming and going."""
 
 from combat.rules.editing import edit
-from combat.rules.refusals import Barred, Refusal, listed
+from combat.rules.refusals import Barred, Refusal, Unready, listed
 from combat.rules.skirmish.stances import HIGHEST_STAT
 from combat.rules.skirmish.things import AT_BASE, IN_THE_FIELD, RETURNED, Fighter, Skirmish
 from combat.rules.turn import Turn
@@ -9,12 +9,19 @@ from combat.rules.turn import Turn
 
 def require_alive(soldier: Fighter) -> None:
     if soldier.dead:
-        raise Refusal(f"{soldier} is Dead, and cannot act until the next Skirmish.")
+        raise refusal_of_death(soldier, f"{soldier} is Dead, and cannot act until the next Skirmish.")
+
+
+def refusal_of_death(soldier: Fighter, message: str) -> Refusal:
+    """A death in the comment's own rounds is the dice's doing, and an earlier one is not."""
+    state = soldier.state
+    earlier = isinstance(state, Turn) and state.start.things.get(soldier.key) is soldier.fields
+    return Unready(message) if earlier else Refusal(message)
 
 
 def require_running(turn: Turn) -> None:
     if Skirmish(turn).ended:
-        raise Refusal("This Skirmish has ended. A moderator starts the next with “New skirmish”.")
+        raise Unready("This Skirmish has ended. A moderator starts the next with “New skirmish”.")
 
 
 def set_stats(turn: Turn, soldier: Fighter, accuracy: int, dodge: int) -> None:
@@ -47,7 +54,7 @@ def carry(turn: Turn, soldier: Fighter, weapons: list[str]) -> None:
     """S6."""
     require_alive(soldier)
     if soldier.location == IN_THE_FIELD and not turn.actor.moderator:
-        raise Refusal(f"{soldier} is in the Skirmish. A Holster is filled at base, or by a moderator.")
+        raise Unready(f"{soldier} is in the Skirmish. A Holster is filled at base, or by a moderator.")
     try:
         edit(turn, soldier.key, {"holster": weapons})
     except Refusal as refusal:
@@ -61,9 +68,9 @@ def enter(turn: Turn, soldier: Fighter) -> None:
     require_alive(soldier)
     require_running(turn)
     if soldier.location == RETURNED:
-        raise Refusal(f"{soldier} has returned to base, and cannot come back before the next Skirmish.")
+        raise Unready(f"{soldier} has returned to base, and cannot come back before the next Skirmish.")
     if soldier.location == IN_THE_FIELD:
-        raise Refusal(f"{soldier} is already in the Skirmish. Pick an enemy with “I target …”.")
+        raise Unready(f"{soldier} is already in the Skirmish. Pick an enemy with “I target …”.")
     soldier.location = IN_THE_FIELD
     turn.tell("entered", [soldier.key], soldier=soldier.name)
 
@@ -72,7 +79,7 @@ def return_to_base(turn: Turn, soldier: Fighter) -> None:
     """S7 and S8."""
     require_alive(soldier)
     if soldier.location in (AT_BASE, RETURNED):
-        raise Refusal(f"{soldier} is already at base.")
+        raise Unready(f"{soldier} is already at base.")
     if soldier.target:
         raise Refusal(f"{soldier} is attacking {soldier.defender}. Post “I withdraw” first.")
     if attackers := soldier.attackers:

@@ -1,6 +1,6 @@
 """A combat: targeting, firing and withdrawal (S11 to S23). Steps 2 to 5 are in rounds.py."""
 
-from combat.rules.refusals import Barred, Refusal, counted, listed
+from combat.rules.refusals import Barred, Refusal, Unready, counted, listed
 from combat.rules.skirmish import base, rounds
 from combat.rules.skirmish.things import IN_THE_FIELD, Fighter, Gun, Skirmish
 from combat.rules.state import Value
@@ -21,11 +21,11 @@ def target(turn: Turn, attacker: Fighter, defender: Fighter) -> None:
     if attacker.target:
         raise Refusal(f"{attacker} is already attacking {attacker.defender}. Post “I withdraw” first.")
     if defender.dead:
-        raise Refusal(f"{defender} is already Dead.")
+        raise base.refusal_of_death(defender, f"{defender} is already Dead.")
     if not defender.combatant:
-        raise Refusal(f"{defender} is at base, where nobody can be targeted.")
+        raise Unready(f"{defender} is at base, where nobody can be targeted.")
     if not attacker.holster:
-        raise Refusal(f"{attacker}'s Holster is empty. Fill it at base with “Carry …”, or ask a moderator.")
+        raise Unready(f"{attacker}'s Holster is empty. Fill it at base with “Carry …”, or ask a moderator.")
     if not attacker.can_fire:
         raise Refusal(f"{attacker} has {attacker.ammo} Ammo, too little for a shot from any weapon carried.")
     _require_rounds_left(turn, attacker)
@@ -53,13 +53,13 @@ def check_shot(turn: Turn, attacker: Fighter, defender: Fighter, weapon: Gun, sh
         )
     if attacker.target != defender.key:
         if defender.dead:
-            raise Refusal(f"{defender} is already Dead.")
+            raise base.refusal_of_death(defender, f"{defender} is already Dead.")
         if attacker.target:
-            raise Refusal(
+            raise Unready(
                 f"{attacker} is attacking {attacker.defender}, not {defender}. "
                 "Post “I withdraw” to leave that combat."
             )
-        raise Refusal(f"{attacker} has not targeted {defender}. Start with “I target {defender.typed}.”")
+        raise Unready(f"{attacker} has not targeted {defender}. Start with “I target {defender.typed}.”")
     _require_rounds_left(turn, attacker)
 
 

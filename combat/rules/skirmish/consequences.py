@@ -68,6 +68,8 @@ def _review_combat(turn: Turn, attacker: Fighter, in_doubt: bool) -> None:
             return combat.end(turn, attacker, "death")
         if not (attacker.combatant and defender.combatant) or attacker.side == defender.side:
             return combat.end(turn, attacker, "parted")
+        if Skirmish(turn).ended:  # An undo has brought back a combat from before the end.
+            return combat.end(turn, attacker, "moderator")
     if not attacker.can_fire:
         combat.end(turn, attacker, "no_ammo")
     return None

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 from combat.rules.cursor import END, NUMBER, Cursor, Named
-from combat.rules.orders import Order
+from combat.rules.orders import ModeratorOrder, Order
 from combat.rules.refusals import Barred, Refusal, counted, listed
 from combat.rules.skirmish import base, combat, consequences
 from combat.rules.skirmish.things import Fighter, Gun
 from combat.rules.state import State, Value
-from combat.rules.text import near_misses
 from combat.rules.turn import Turn
 from combat.rules.typed_dice import dice_at
 
@@ -28,6 +27,9 @@ class SetStats(Order):
         stat = r"(?:my )?(?P<{0}>accuracy|dodge) ?(?:=|:|to)? ?(?P<{0}_to>" + NUMBER + r"(?:\.[0-9]+)?)"
         found = cursor.take("set[,:]?", stat.format("a"), "(?:, ?)?(?:and)?", f"(?:{stat.format('b')})?", END)
         if not found:
+            pair = r"(?P<a>[a-z]+)\W{0,3}[0-9]+,? (?:and )?(?P<b>[a-z]+)\W{0,3}[0-9]+"
+            if (near := cursor.sees("set", pair, END)) and {"accuracy", "dodge"} & {near["a"], near["b"]}:
+                raise Refusal("The two stats are Accuracy and Dodge, like “Set Accuracy 60 Dodge 59”.")
             return None
         if {found["a"], found.get("b")} != {"accuracy", "dodge"}:
             raise Refusal("Set both stats at once, like “Set Accuracy 60 Dodge 59”.")
@@ -75,7 +77,7 @@ class Carry(Order):
             if not found:
                 word = cursor.sees(rf"(?P<word>[^.!?;,\n]{{3,45}}?)(?= ?(?:{joiner})|{END})")
                 armory = cursor.state.register("weapon").names
-                if weapons or (word and near_misses(word["word"], armory, 0.75)):
+                if weapons or (word and cursor.resembles(word["word"], armory)):
                     raise cursor.refusal(like="Carry Rifle and Pistol")
                 return None
             weapons.append(found["weapon"])
@@ -108,7 +110,7 @@ class Target(Order):
 
 @dataclass(frozen=True)
 class Fire(Order):
-    opening = r"firing\b"
+    opening = r"fir(?:e|ing)\b"
 
     weapon: str
     defender: str
@@ -119,6 +121,8 @@ class Fire(Order):
     def read(cls, cursor: Cursor) -> Self | None:
         like = "Firing Rifle at Bo x3"
         leading = r"(?P<shots>[0-9]+) shots? (?:from|with)"
+        if cursor.sees("fire", WEAPON, "at", SOLDIER, rf"(?=,? ?x? ?[0-9])|{END}"):
+            raise Refusal(f"To shoot, start with “Firing”, like “{like}”.")
         shaped = cursor.sees(rf"firing\b(?:[^.!?;\n]*\bat\b| {leading})") or cursor.sees("firing", WEAPON)
         if not shaped:
             return None
@@ -145,6 +149,8 @@ class Fire(Order):
                 sides = pool.sides
             else:
                 raise cursor.refusal(like)
+        if not counts and cursor.sees(r"[.!;,]*+[ \n]?(?:x ?[0-9]+|[0-9]+ shots?)", END):
+            raise Refusal(f"Put the number of shots in the same sentence, like “{like}”.")
         if len(set(counts)) > 1:
             raise Refusal(f"The order asks for both {listed(sorted(set(counts)))} shots. Give one number.")
         return cls(found["weapon"], found["soldier"], counts[0] if counts else 1, sides)
@@ -185,13 +191,8 @@ class Withdraw(Order):
         combat.withdraw(turn, turn.soldier(Fighter))
 
 
-class _ModeratorsOrder(Order):
-    def entry_kind(self, turn: Turn) -> str:
-        return "moderator"
-
-
 @dataclass(frozen=True)
-class EndCombat(_ModeratorsOrder):
+class EndCombat(ModeratorOrder):
     """S21: a moderator ends the combat in which a soldier is the Attacker."""
 
     opening = "end"
@@ -214,7 +215,7 @@ class EndCombat(_ModeratorsOrder):
         combat.end(turn, attacker, "moderator")
 
 
-class EndSkirmish(_ModeratorsOrder):
+class EndSkirmish(ModeratorOrder):
     opening = "end (?:the )?skirmish"
     says = "End the Skirmish"
 
@@ -222,7 +223,7 @@ class EndSkirmish(_ModeratorsOrder):
         consequences.end_skirmish(turn)
 
 
-class NewSkirmish(_ModeratorsOrder):
+class NewSkirmish(ModeratorOrder):
     opening = "new skirmish"
     says = "Start a new Skirmish"
 
