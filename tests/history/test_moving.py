@@ -146,3 +146,10 @@ def test_a_failed_export_says_why(played, tmp_path):
     assert "No game has the slug" in complaint("exportgame", "none", tmp_path / "x")
     assert "No such file" in complaint("exportgame", played.slug, tmp_path / "missing" / "x")
     assert "not an ordinary file" in complaint("exportgame", played.slug, tmp_path)
+
+
+def test_an_export_replaces_an_earlier_one_and_no_other_file(played, tmp_path):
+    assert exported(played.slug, tmp_path) == exported(played.slug, tmp_path)
+    (tmp_path / "notes").write_text("Keep me")
+    assert "is not an export" in complaint("exportgame", played.slug, tmp_path / "notes")
+    assert (tmp_path / "notes").read_text() == "Keep me"

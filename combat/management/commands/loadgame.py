@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from combat.management.sources import opened
 from combat.rules.game_file import LARGEST_GAME_FILE, GameFile
 from combat.rules.refusals import Refusal
 from combat.services.founding import start_game
@@ -19,10 +20,8 @@ class Command(BaseCommand):
 
     def handle(self, file: Path, **options: Any) -> None:
         try:
-            with file.open("rb") as source:
+            with opened(file) as source:
                 game = start_game(GameFile.parse(source.read(LARGEST_GAME_FILE + 1)))
-        except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except Refusal as refusal:
             raise CommandError(f"{file}: {refusal}") from None
         self.stdout.write(f"Started {game.name} at {game.url}")

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
 from combat.management.progress import Progress
-from combat.models import Head
+from combat.management.sources import game_id
 from combat.services import indexing
 from combat.services.writer import writing
 
@@ -18,9 +18,6 @@ class Command(BaseCommand):
         parser.add_argument("slug", metavar="SLUG")
 
     def handle(self, slug: str, **options: Any) -> None:
-        try:
-            with writing(slug) as writer:
-                indexing.rebuild(writer.game, Progress(self.stderr, "Indexing"))
-        except Head.DoesNotExist:
-            raise CommandError(f"No game has the slug “{slug}”.") from None
+        with writing(game_id(slug)) as writer:
+            indexing.rebuild(writer.game, Progress(self.stderr, "Indexing"))
         self.stdout.write(f"Rebuilt the index of {writer.game.name}.")

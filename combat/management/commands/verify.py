@@ -10,7 +10,7 @@ from django.core.management.base import BaseCommand, CommandError
 from combat.audit.files import verified_lines
 from combat.audit.verifier import Fault, Verifier
 from combat.management.progress import Progress
-from combat.models import Game
+from combat.management.sources import game_id, opened
 from combat.rules.refusals import counted
 from combat.selectors.audit import Mismatch, audit
 
@@ -43,7 +43,7 @@ class Command(BaseCommand):
             try:
                 # A slug has no dot or slash, so ./NAME means the file even if a game has that slug.
                 if re.fullmatch(r"[\w-]+", source, re.ASCII):
-                    audit(self._game_id(source), verifier, progress)
+                    audit(game_id(source, f"For a file, write ./{source}"), verifier, progress)
                 else:
                     self._verify_file(Path(source), verifier, progress)
             except Fault as fault:
@@ -52,21 +52,12 @@ class Command(BaseCommand):
                 raise CommandError(f"The log is sound, but {mismatch}") from None
         self._report(verifier)
 
-    def _game_id(self, slug: str) -> int:
-        try:
-            return Game.objects.get(slug=slug).pk
-        except Game.DoesNotExist:
-            raise CommandError(f"No game has the slug “{slug}”. For a file, write ./{slug}") from None
-
     def _verify_file(self, path: Path, verifier: Verifier, progress: Progress) -> None:
-        try:
+        with opened(path) as file:
             size = path.stat().st_size
-            with path.open("rb") as file:
-                for count, _ in enumerate(verified_lines(file, verifier)):
-                    if size and count % 1024 == 0:
-                        progress(file.tell(), size)
-        except OSError as error:
-            raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+            for count, _ in enumerate(verified_lines(file, verifier)):
+                if size and count % 1024 == 0:
+                    progress(file.tell(), size)
 
     def _report(self, verifier: Verifier) -> None:
         say = self.stdout.write
