@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 import warnings
 import zipfile
@@ -18,9 +17,10 @@ MOST_TAGS = 400_000
 MOST_CELLS = 1_500_000  # Empty ones too, as a few bytes of XLSX can stand for any number of them.
 TOO_MANY_ROWS = f"A spreadsheet is limited to {MOST_ROWS:,} rows."
 
-UNICODE = "unicode"
+UTF_8 = "utf-8-sig"
 ENCODINGS = {
-    UNICODE: "Unicode (UTF-8 or UTF-16)",
+    UTF_8: "UTF-8",
+    "utf-16": "UTF-16 (Excel's “Unicode Text”)",
     "cp1252": "Western European (Windows)",
     "cp1250": "Central European (Windows)",
     "cp1251": "Cyrillic (Windows)",
@@ -29,6 +29,7 @@ ENCODINGS = {
 
 # A spreadsheet program reads a cell that starts like this as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
+_NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")  # The rules keep out the other characters that XML bars.
 
 
 class Unreadable(NamedTuple):
@@ -49,7 +50,7 @@ class Reading(NamedTuple):
     fault: str = ""  # Why the rows stop short of the file's end, if they do.
 
 
-def readings(content: bytes, encoding: str = UNICODE) -> list[Reading]:
+def readings(content: bytes, encoding: str = UTF_8) -> list[Reading]:
     """The ways to read a file, likeliest first. Its headings decide between them."""
     if len(content) > LARGEST_FILE:
         raise Refusal(f"A spreadsheet is limited to {LARGEST_FILE:,} bytes.")
@@ -58,12 +59,12 @@ def readings(content: bytes, encoding: str = UNICODE) -> list[Reading]:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("This is an old or password-protected Excel file. Save it as plain XLSX or as CSV.")
     try:
-        text = content.decode(json.detect_encoding(content) if encoding == UNICODE else encoding)
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise Refusal(
             f"Line {line} is not in {ENCODINGS[encoding]}. Choose the file's encoding, or save it as XLSX "
-            "or “CSV UTF-8”. Excel's plain CSV is usually Western European (Windows).",
+            "or “CSV UTF-8”. Excel's plain CSV is usually Western European, and its Unicode Text is UTF-16.",
             field="encoding",
         ) from None
     return [_split(text, delimiter) for delimiter in ",;\t|" if delimiter == "," or delimiter in text]
@@ -179,7 +180,7 @@ def as_xlsx(rows: Sequence[Sequence[str | int]], title: str) -> bytes:
     for number, row in enumerate(rows, 1):
         for place, value in enumerate(row, 1):
             if value != "":
-                cell = sheet.cell(number, place, value)
+                cell = sheet.cell(number, place, value.translate(_NOT_XML) if type(value) is str else value)
                 if isinstance(value, str) and value[0] in "=+-@#":
                     cell.data_type, cell.quotePrefix = "s", True
     for heading, cells in zip(sheet[1], zip(*rows, strict=True), strict=True):

@@ -59,6 +59,8 @@ class Import:
         self.turn, self.cls, self.accounts = turn, cls, accounts
         self.specs = cls.specs(turn)
         self.mistakes = MistakeList()
+        # These wait until the end: each makes the turn list its names afresh when next it needs one.
+        self._new_owners: dict[str, Value] = {}
 
     def run(self, table: Table) -> list[RowChange]:
         """What each row changed. After a Refusal, the turn must be thrown away."""
@@ -81,6 +83,8 @@ class Import:
             if change.cells or not change.key:
                 changes.append(change)
         self.mistakes.refuse()
+        for key, owner in self._new_owners.items():
+            edit(self.turn, key, {"owner": owner})
         return changes
 
     def _row(self, table: Table, number: int, name: str, cells: dict[str, str]) -> RowChange:
@@ -105,9 +109,12 @@ class Import:
         if not thing:
             new = make(self.turn, self.cls, {**values, "name": name}).fields
         else:
-            if values:
-                edit(self.turn, thing.key, values)
+            if edits := {field: value for field, value in values.items() if field != "owner"}:
+                edit(self.turn, thing.key, edits)
             new = thing.fields
+            if "owner" in values:
+                self._new_owners[thing.key] = values["owner"]
+                new = {**new, "owner": values["owner"]}
         changed = [
             CellChange(field, self.specs[field].name, self._shown(field, old), self._shown(field, new))
             for field in values

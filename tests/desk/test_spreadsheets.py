@@ -9,6 +9,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from combat.rules.ruleset import rulesets
+from combat.rules.state import Register
 from combat.selectors.games import current
 from tests.conftest import Browser
 from tests.desk.pages import (
@@ -17,6 +18,7 @@ from tests.desk.pages import (
     add_form,
     address,
     edit_form,
+    key_of,
     newest,
     refused,
     saved,
@@ -62,7 +64,7 @@ SAVED_AS = {
     "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "semicolons": "sep=;\nName;Team;Health;Holster\nZoë;Green;12,0;Rifle, Pistol\nBo;Blue;7,00;Pistol",
-    "tabs in UTF-16": "".join("\t".join(map(str, row)) + "\n" for row in ROWS).encode("utf-16"),
+    "tabs": "".join("\t".join(map(str, row)) + "\n" for row in ROWS),
     "case and spaces": " NAME , team,health\u00a0,HOLSTER\n"
     ' Zoë , Green, 12 , "rifle, pistol" \nbo,blue,7,Pistol',
     "title and empty rows": "Our roster\n\n,,,\n" + CLEAN.replace("\nBo", "\n\n,,,\nBo") + ",,,\n",
@@ -94,9 +96,33 @@ def test_a_file_as_people_save_it_imports_as_a_clean_one_does(general, game, con
     ]
 
 
-def test_a_windows_encoding_is_asked_for_and_not_guessed(general):
-    assert "Line 2 is not in Unicode" in words(upload(general, CLEAN.encode("cp1252")))
-    assert "Zoë New" in words(upload(general, CLEAN.encode("cp1252"), encoding="cp1252"))
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 2), ("utf-16", 1)])
+def test_another_encoding_is_asked_for_and_not_guessed(general, encoding, line):
+    assert f"Line {line} is not in UTF-8" in words(upload(general, CLEAN.encode(encoding)))
+    assert "Zoë New" in words(upload(general, CLEAN.encode(encoding), encoding=encoding))
+
+
+def test_no_text_that_a_player_can_set_spoils_the_workbook(general, ada):
+    ada.htmx(f"soldiers/{key_of(ada.game, 'soldier', 'Ada').partition(':')[2]}/", **motto(ada, "On\uffff"))
+    assert "On\ufffd" in words(upload(general, export(general, extension="xlsx")))
+
+
+def motto(user, text):
+    key = key_of(user.game, "stat", "Motto")
+    return {key: text, "shown": f'{{"{key}": ""}}'}
+
+
+def test_giving_many_soldiers_a_player_lists_their_names_no_more_often_than_giving_one(general, monkeypatch):
+    listings, listing = [], Register.__init__
+    monkeypatch.setattr(Register, "__init__", lambda *args: listings.append(listing(*args)))
+
+    def listed_for(rows):
+        listings.clear()
+        assert "to change" in words(upload(general, "Name,Player\n" + rows))
+        return len(listings)
+
+    one = listed_for("Ada,general")
+    assert listed_for("Ada,general\nBo,general\nDroid,general") <= one
 
 
 WRONG = [

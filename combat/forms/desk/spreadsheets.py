@@ -8,7 +8,7 @@ from django.core import signing
 from combat.forms.desk.edits import DeskForm
 from combat.rules.refusals import Refusal
 from combat.selectors.games import Snapshot
-from combat.spreadsheets.files import ENCODINGS, LARGEST_FILE, MOST_ROWS, UNICODE, readings
+from combat.spreadsheets.files import ENCODINGS, LARGEST_FILE, MOST_ROWS, UTF_8, readings
 from combat.spreadsheets.tables import Table, table_in
 
 _SALT = "combat.import"
@@ -30,7 +30,7 @@ class UploadForm(forms.Form):
 
     def table(self, game: Snapshot, kind: str) -> Table:
         content = self.cleaned_data["file"].read(LARGEST_FILE + 1)
-        found = readings(content, self.cleaned_data["encoding"] or UNICODE)
+        found = readings(content, self.cleaned_data["encoding"] or UTF_8)
         return table_in(found, game.ruleset.class_of(kind).specs(game.state))
 
 
