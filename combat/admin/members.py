@@ -24,7 +24,7 @@ from combat.forms.desk.actions import (
 from combat.forms.desk.edits import MemberForm
 from combat.rules.things import MODERATOR, PLAYER
 from combat.selectors.games import Snapshot
-from combat.services.members import INVITATION_LASTS
+from combat.services import invitations
 
 
 @admin.register(models.Seat)
@@ -67,7 +67,7 @@ class MemberPages(ThingPages):
 class InvitationPages(InGame):
     noun = "invitation"
     title = "Invitations"
-    guide = f"Send each player a link of their own. It works once, within {INVITATION_LASTS.days} days."
+    guide = f"Send each player a link of their own. It works once, within {invitations.LASTS.days} days."
     ordering = ["-pk"]
     list_display_links = None
 

@@ -15,7 +15,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
 from combat.forms.desk.actions import BulkForm
-from combat.forms.desk.edits import DeskForm
+from combat.forms.desk.edits import DeskForm, token_of
 from combat.models import Entry
 from combat.rules.refusals import Refusal
 from combat.selectors.games import Snapshot, current
@@ -31,6 +31,11 @@ def own_game(request: HttpRequest, game_id: int) -> Snapshot:
     if not moderated_by(request.user).filter(pk=game_id).exists():
         raise Http404
     return current(game_id)
+
+
+def is_row_id(text: str) -> bool:
+    """Whether the databases can take this from a request as a primary key."""
+    return text.isdecimal() and len(text) < 19
 
 
 def game_of(request: HttpRequest) -> Snapshot:
@@ -83,7 +88,7 @@ class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
         return OwnFiltersOnly
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if not all(pk.isdecimal() and len(pk) < 19 for pk in request.POST.getlist("_selected_action")):
+        if not all(map(is_row_id, request.POST.getlist("_selected_action"))):
             raise BadRequest
         return super().changelist_view(request, {**self.context(request), "result_list": result_list})
 
@@ -130,11 +135,11 @@ class Pages(admin.ModelAdmin):  # type: ignore[type-arg]
         """Show a form, or lock the game, check the form against it and save. `back` is where that leads."""
         if not posted:
             return self.form_page(request, make_form(game, None), {"game": game, **context})
-        with moderating(game.id, cast(User, request.user)) as moderator:
+        with moderating(game.id, cast(User, request.user), token_of(request.POST)) as moderator:
             form = make_form(moderator.game, request.POST)
             try:
-                if form.is_valid():
-                    report(request, form.save(moderator))
+                if (done := moderator.already_done()) or form.is_valid():
+                    report(request, done or form.save(moderator))
                     again = "_addanother" in request.POST
                     return onward(
                         request, moderator.game, request.get_full_path() if again else context["back"]
@@ -154,7 +159,7 @@ class InGame(Pages):
         def found(request: HttpRequest, **kwargs: Any) -> HttpResponse:
             games = moderated_by(request.user)
             if (asked := request.GET.get("game")) is not None:
-                games = games.filter(pk=asked) if asked.isdecimal() and len(asked) < 19 else games.none()
+                games = games.filter(pk=asked) if is_row_id(asked) else games.none()
             ids = list(games.values_list("pk", flat=True)[:2])
             if len(ids) != 1 and asked is None:
                 return self.admin_site.index(request)

@@ -13,7 +13,7 @@ from django.utils.html import format_html
 from combat import models
 from combat.admin.columns import Column, column, passing, spec_column
 from combat.admin.pages import InGame, game_of
-from combat.forms.desk.actions import BulkForm, ReorderForm, setting
+from combat.forms.desk.actions import BringBackForm, BulkForm, ReorderForm, setting
 from combat.forms.desk.edits import StatForm, ThingForm
 from combat.rules.fields import Spec
 from combat.rules.text import fold, shortened
@@ -105,7 +105,7 @@ class ThingPages(InGame):
         return passing(game, queryset, matches) if words else queryset, False
 
     def bulk_actions(self, request: HttpRequest) -> dict[str, type[BulkForm]]:
-        return {"Retire": setting(retired=True), "Bring back": setting(retired=False)}
+        return {"Retire": setting(retired=True), "Bring back": BringBackForm}
 
 
 @admin.register(models.Team)

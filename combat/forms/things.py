@@ -1,6 +1,6 @@
 """A form for any thing, built from its specs. It hands on only the fields that the user changed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -56,6 +56,13 @@ def options_for(kind: str, game: Snapshot) -> list[tuple[str, str]]:
     return [(key, game.name_of(key)) for key in game.state.register(kind).keys]
 
 
+def _read_shown(text: str) -> dict[str, Value]:
+    try:
+        return {**orjson.loads(text)}
+    except (orjson.JSONDecodeError, TypeError):
+        raise forms.ValidationError("This form has been damaged. Open the page afresh.") from None
+
+
 def _as_typed(shown: Value) -> str:
     """A value that came back from the browser, and so may be any JSON, as its control first showed it."""
     return cell_text([str(item) for item in shown] if isinstance(shown, list) else shown)
@@ -83,14 +90,14 @@ class SpecFields(forms.BaseForm):
             as_stored = isinstance(spec, Reference | References) or spec.kind == "flag"
             initial[key] = self.shown[key] if as_stored else spec.show(self.shown[key], game.state)
         if self.editing:
-            self.fields["shown"] = forms.JSONField(widget=forms.HiddenInput, required=False)
-            initial["shown"] = self.shown
+            self.fields["shown"] = forms.CharField(widget=forms.HiddenInput, required=False)
+            initial["shown"] = orjson.dumps(self.shown).decode()
         self.initial = initial
 
     def clean(self) -> dict[str, Any]:
         cleaned = self.cleaned_data
-        if isinstance(cleaned.get("shown"), Mapping):
-            self.shown = dict(cleaned["shown"])
+        if cleaned.get("shown"):
+            self.shown = _read_shown(cleaned["shown"])
         for key in self.shown.keys() - self.specs.keys():
             typed = self.data.get(self.add_prefix(key))
             if typed is not None and typed != _as_typed(self.shown[key]):

@@ -48,7 +48,7 @@ def start_copy(
         for old in staying if with_members else ():
             if old.user:
                 seats[old.key] = members.seat(writer, turn, old.user, moderator=old.role == MODERATOR)
-                edit(turn, seats[old.key], {"muted": old.muted})
+                edit(turn, seats[old.key], {"muted": old.muted and old.user != founder})
         copy_game(turn, source.state, settings, seats.get)
 
     return _found(slug, source.ruleset, set_up, founder)

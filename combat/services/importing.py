@@ -19,7 +19,7 @@ from combat.rules.things import Seat
 from combat.rules.turn import Turn
 from combat.selectors import games, history, records
 from combat.selectors.games import Snapshot
-from combat.services import members, removal
+from combat.services import invitations, members, removal
 from combat.services.copying import Copier
 from combat.services.founding import empty_game
 from combat.services.writer import SITE, Writer, begin, reseed, write_lock
@@ -55,8 +55,10 @@ def import_game(
                     try_out(game, page)
             with distrusting("The game's last state"):
                 try_out(game, [])
-            seats = game.state.each(Seat)
-            return game, [EmptySeat(s, authors.get(s.key), members.invite(game.id, s.key)) for s in seats]
+            return game, [
+                EmptySeat(seat, authors.get(seat.key), invitations.invite(game.id, seat.key))
+                for seat in game.state.each(Seat)
+            ]
     except (IntegrityError, DataError, ObjectDoesNotExist) as error:
         raise Refusal("The game cannot be imported: it holds names or values that no game can.") from error
 

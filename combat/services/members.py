@@ -95,7 +95,7 @@ def accept(invitation: models.Invitation, user: User) -> None:
     with writing(invitation.game_id) as writer:
         if writer.game.actor(user).seat and not invitation.seat:
             return
-        if writer.game.settings.retired:
+        if writer.game.settings.retired and not invitation.seat:
             raise Refusal("This game is archived.")
         if invitation.seat and not Seat(writer.game.state, invitation.seat).active:
             raise Refusal("That seat has been removed from the game. Ask a moderator for another link.")

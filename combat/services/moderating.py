@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
 
 from combat import models
 from combat.comments.reader import tidied
@@ -15,21 +14,26 @@ from combat.rules.state import GAME, State, kind_of
 from combat.rules.things import MODERATOR, Game, Seat
 from combat.rules.turn import Turn
 from combat.selectors.games import Snapshot
-from combat.services import members
+from combat.services import invitations
 from combat.services.writer import Writer, writing
 
 ARCHIVED = "This game is archived. Reopen it on its Settings page first."
 
 
 class Moderator(NamedTuple):
-    """A moderator with one of their games locked."""
+    """A moderator with one of their games locked. `token` marks the entry that their request makes."""
 
     writer: Writer
     user: User
+    token: str = ""
 
     @property
     def game(self) -> Snapshot:
         return self.writer.game
+
+    def already_done(self) -> models.Entry | None:
+        """The entry that this same request has made before, as on a double click."""
+        return models.Entry.objects.filter(author=self.user, game=self.game.id, token=self.token).first()
 
     def rehearsal(self) -> Turn:
         """A turn that is never logged."""
@@ -44,10 +48,11 @@ class Moderator(NamedTuple):
             _respect_archive(turn)
             self._keep_moderated(turn, before)
 
-        entry = self.writer.change(self.user, checked, tidied(reason))
+        entry = self.writer.change(self.user, checked, tidied(reason), token=self.token)
         if before - _moderators(self.game.state):
             # Whoever has stopped moderating has seen every link, and could come back in by one.
-            self.withdraw(list(self._invitations.values_list("pk", flat=True)), "A moderator has left.")
+            links = list(invitations.of(self.game.id).values_list("pk", flat=True))
+            self._replace(token="").withdraw(links, "A moderator has left.")
         return entry
 
     def invite(self, count: int, seat: str, reason: str) -> models.Entry:
@@ -56,23 +61,18 @@ class Moderator(NamedTuple):
             raise Refusal(ARCHIVED)
         if seat and count > 1:
             raise Refusal("A seat takes one account, so make one link for it.", field="count")
-        if self._invitations.count() + count > members.MOST_INVITATIONS:
-            raise Refusal(f"A game is limited to {members.MOST_INVITATIONS} invitations. Withdraw some.")
+        invitations.make_room(self.game.id, count)
         entry = self._announce("invited", count, reason)
         for _ in range(count):
-            members.invite(self.game.id, seat)
+            invitations.invite(self.game.id, seat)
         return entry
 
-    def withdraw(self, invitations: list[int], reason: str) -> models.Entry | None:
-        count, _ = self._invitations.filter(pk__in=invitations).delete()
+    def withdraw(self, links: list[int], reason: str) -> models.Entry | None:
+        count, _ = invitations.of(self.game.id).filter(pk__in=links).delete()
         return self._announce("invitations_withdrawn", count, reason) if count else None
 
-    @property
-    def _invitations(self) -> QuerySet[models.Invitation]:
-        return models.Invitation.objects.filter(game=self.game.id)
-
     def _announce(self, event: str, count: int, reason: str) -> models.Entry:
-        turn = self.writer.begin(self.game.actor(self.user))
+        turn = self.writer.begin(self.game.actor(self.user), self.token)
         turn.tell(event, count=count)
         return self.writer.append(turn, self.user, "moderator", tidied(reason))
 
@@ -87,12 +87,12 @@ class Moderator(NamedTuple):
 
 
 @contextmanager
-def moderating(game_id: int, user: User) -> Iterator[Moderator]:
+def moderating(game_id: int, user: User, token: str = "") -> Iterator[Moderator]:
     """Lock a game for its moderator. The right is checked under the lock, as it may just have gone."""
     with writing(game_id) as writer:
         if not writer.game.actor(user).moderator:
             raise PermissionDenied("You no longer moderate this game.")
-        yield Moderator(writer, user)
+        yield Moderator(writer, user, token)
 
 
 def _moderators(state: State) -> set[str]:

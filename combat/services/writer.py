@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
 from combat.audit.seeds import SeededDice, new_seed
-from combat.models import Entry, Game, Seat, Secret, statements
+from combat.models import Entry, Game, Invitation, Seat, Secret, statements
 from combat.models.index import CHAPTER
 from combat.rules import secrets
 from combat.rules.dice import Dice
@@ -146,13 +146,13 @@ class Writer:
         return entry
 
     def change(
-        self, user: User | None, act: Callable[[Turn], object], reason: str = "", kind: str = "moderator"
+        self, user: User | None, act: Callable[[Turn], object], reason: str = "", *, token: str = ""
     ) -> Entry | None:
         """Log an edit and its consequences as one entry, if it changes anything. A Refusal stores nothing."""
-        turn = self.begin(self.game.actor(user) if user else SITE)
+        turn = self.begin(self.game.actor(user) if user else SITE, token)
         act(turn)
         turn.settle()
-        return self.append(turn, user, kind, reason) if turn.changes() else None
+        return self.append(turn, user, "moderator", reason) if turn.changes() else None
 
     def _seated(self, number: int) -> Snapshot:
         game = self.game
@@ -164,6 +164,9 @@ class Writer:
             Seat.objects.filter(game=game.id, key=seat).update(user=user, last_read=number)
             if user:
                 seats[user.pk], accounts[seat] = seat, user.username
+        # A link to a seat that is now held would work again if the seat were ever emptied.
+        held = [seat for seat, user in self._seating.items() if user]
+        Invitation.objects.filter(game=game.id, seat__in=held).delete()
         return replace(game, seats=seats, accounts=accounts)
 
 

@@ -11,7 +11,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from combat.models import Entry, Game, Head, Invitation
-from combat.services import members
+from combat.services import invitations
 from tests.conftest import Browser
 from tests.desk.pages import Form, action_form, address, edit_form, key_of, refused, words
 from tests.factories import GameFactory, UserFactory
@@ -37,7 +37,7 @@ def game(db):
         weapons=[{"name": f"Gun {MARK}"}],
         soldiers=[{"name": f"Soldier {MARK}", "team": f"Team {MARK}", "player": "ada"}],
     )
-    Invitation.objects.filter(pk=members.invite(game.id).pk).update(code=MARK)
+    Invitation.objects.filter(pk=invitations.invite(game.id).pk).update(code=MARK)
     Browser(game, "ada").say(f"Talk {MARK}")
     return game
 

@@ -7,6 +7,7 @@ from django.db.models import ProtectedError
 from django.urls import reverse
 
 from combat.models import Game
+from combat.rules.things import Team
 from tests.desk.pages import (
     Form,
     action_form,
@@ -117,3 +118,23 @@ def test_the_log_is_listed_newest_first_a_page_at_a_time(general, game):
     first, second = (words(general.get(f"{address(game, 'entry')}&p={page}")) for page in (1, 2))
     assert re.findall(r"#(\d+)", first + second) == [str(number) for number in range(53, 0, -1)]
     assert "#3 general Talk Talk 3" in second
+
+
+def test_a_form_sent_twice_makes_its_copies_once(general, game):
+    form = action_form(general, "soldier", "make_copies", "Droid")
+    assert saved(form, copies=2).url == saved(form, copies=2).url
+    assert general.now.head == game.head + 1
+    assert len(general.page("state.json").json()["soldiers"]) == 5
+
+
+def test_a_soldier_is_not_brought_back_under_a_name_that_another_has_taken(general):
+    saved(action_form(general, "soldier", "retire", "Ada", "Droid"))
+    form = action_form(general, "soldier", "bring_back", "Ada", "Droid")
+    saved(edit_form(general, "soldier", "Bo"), name="droid")
+    assert "Nothing was changed, because of Droid" in refused(form)
+
+
+def test_bringing_things_back_keeps_to_the_games_limit(general, monkeypatch):
+    saved(action_form(general, "team", "retire", "Red"))
+    monkeypatch.setattr(Team, "most", 1)
+    assert "limited to 1 teams" in refused(action_form(general, "team", "bring_back", "Red"))

@@ -177,3 +177,8 @@ def test_a_name_is_text_on_every_page(general, game):
         for page in (general.get(address(game, kind)), general.get(edit_form(general, kind, name).url)):
             assert name in words(page)
             assert name not in page.text
+
+
+@pytest.mark.parametrize("shown", ["[" * 5000, "9" * 5000, '{"armor": "\\ud800"}', "[]"], ids=lambda s: s[:9])
+def test_a_damaged_form_is_refused(general, shown):
+    assert "has been damaged" in refused(edit_form(general, "soldier", "Ada"), armor=5, shown=shown)

@@ -6,10 +6,14 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from combat.models import Invitation
+from combat.selectors.games import current
+from combat.services import invitations
 from combat.services.accounts import delete_account
 from combat.services.moderating import moderating
+from tests.conftest import Browser
 from tests.desk.pages import (
     Form,
     action_form,
@@ -143,3 +147,60 @@ def test_an_empty_seat_is_given_by_a_link(general, outsider, empty_seat):
     saved(add_form(general, "invitation"), seat=empty_seat)
     outsider.post(links(general)[0])
     assert outsider.say("I target Ada").seat == empty_seat
+
+
+def test_a_link_to_a_seat_ends_when_the_seat_is_given_another_way(general, outsider, game, empty_seat):
+    saved(add_form(general, "invitation"), seat=empty_seat)
+    (link,) = links(general)
+    saved(edit_form(general, "seat", general.now.name_of(empty_seat)), account="outsider")
+    delete_account(outsider.user)
+    assert Browser(game, "stranger").post(link).status_code == 404
+
+
+def test_an_empty_seat_of_an_archived_game_is_still_given_by_its_link(general, outsider, empty_seat):
+    saved(add_form(general, "invitation"), seat=empty_seat)
+    saved(settings_form(general), retired="on")
+    outsider.post(links(general)[0])
+    assert general.now.actor(outsider.user).seat == empty_seat
+
+
+def test_a_moderator_whose_account_is_deleted_cannot_come_back_by_a_link_that_they_saw(general, ada, game):
+    saved(action_form(general, "seat", "make_moderator", "ada"))
+    saved(add_form(ada, "invitation"))
+    (link,) = links(ada)
+    delete_account(ada.user)
+    assert Browser(game, "ada-again").post(link).status_code == 404
+    assert "withdr" in words(general.page(f"entries/{general.now.head}/")).lower()
+
+
+def test_a_players_deleted_account_leaves_the_links_open(general, ada):
+    saved(add_form(general, "invitation"))
+    delete_account(ada.user)
+    assert len(links(general)) == 1
+
+
+def test_expired_links_do_not_count_towards_the_limit(general, monkeypatch):
+    monkeypatch.setattr(invitations, "MOST_OPEN", 2)
+    saved(add_form(general, "invitation"), count=2)
+    assert "limited to 2 invitations" in refused(add_form(general, "invitation"))
+    Invitation.objects.update(expires=timezone.now())
+    saved(add_form(general, "invitation"))
+    assert len(links(general)) == 1
+
+
+def test_a_form_sent_twice_makes_its_links_once(general):
+    form = add_form(general, "invitation")
+    saved(form, count=2)
+    saved(form, count=2)
+    assert len(links(general)) == 2
+    saved(form, count=1)
+    saved(add_form(general, "invitation"), count=2)
+    assert len(links(general)) == 5
+
+
+def test_an_administrator_who_was_muted_in_a_game_is_not_muted_in_their_copy(general, bo):
+    saved(action_form(general, "seat", "mute", "bo"))
+    bo.user.is_superuser = True
+    bo.user.save()
+    saved(Form(bo.get("/admin/combat/game/add/?from=copy")), name="Again", members="on")
+    saved(settings_form(Browser(current("again"), "bo")), about="Mine")

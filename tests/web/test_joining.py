@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from combat.models import Entry, Invitation
 from combat.rules.editing import edit
-from combat.services import members
+from combat.services import invitations
 from combat.services.writer import writing
 from tests.conftest import Browser
 from tests.factories import GameFactory
@@ -54,7 +54,7 @@ def test_a_closed_game_takes_an_invitation_which_works_once(access, status):
     guest, gatecrasher = Browser(game, "guest"), Browser(game, "gatecrasher")
     assert join(guest).status_code == status
 
-    link = members.invite(game.id).get_absolute_url()
+    link = invitations.invite(game.id).get_absolute_url()
     assert game.name in guest.get(link).text
     guest.post(link)
 
@@ -64,6 +64,6 @@ def test_a_closed_game_takes_an_invitation_which_works_once(access, status):
 
 
 def test_an_invitation_expires(outsider, game):
-    link = members.invite(game.id).get_absolute_url()
+    link = invitations.invite(game.id).get_absolute_url()
     Invitation.objects.update(expires=timezone.now() - timedelta(seconds=1))
     assert outsider.post(link).status_code == 404

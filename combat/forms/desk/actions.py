@@ -9,7 +9,7 @@ from combat.forms.desk.edits import DeskForm
 from combat.forms.things import options_for
 from combat.models import Entry
 from combat.rules.copying import copy_soldier
-from combat.rules.editing import edit, make
+from combat.rules.editing import check_whole, edit, make
 from combat.rules.refusals import Refusal
 from combat.rules.state import Fields
 from combat.rules.things import Seat, Stat, Team
@@ -58,6 +58,21 @@ def setting(**values: object) -> type[BulkForm]:
             edit(turn, key, values)
 
     return Setting
+
+
+class BringBackForm(BulkForm):
+    def act(self, turn: Turn) -> None:
+        # Editing them one by one would list the game's names afresh for each, with the game locked.
+        self.keys = [key for key in self.keys if turn.things.get(key, {}).get("retired")]
+        for key in self.keys:
+            turn.set(key, "retired", False)
+        super().act(turn)
+
+    def act_on(self, turn: Turn, key: str) -> None:
+        thing = turn.ruleset.thing(turn, key)
+        if len(turn.register(thing.kind).keys) > thing.most:
+            raise Refusal(f"A game is limited to {thing.most:,} {thing.kind}s.")
+        check_whole(turn, key)
 
 
 class TeamForm(BulkForm):

@@ -10,12 +10,13 @@ from jinja2 import UndefinedError
 
 from combat.audit.verifier import Fault
 from combat.management.progress import Progress
+from combat.management.sources import opened
 from combat.models import Entry
 from combat.rules.refusals import Refusal, counted, listed
 from combat.rules.things import MODERATOR, Actor, Seat, Soldier
 from combat.selectors.games import Snapshot
+from combat.services import invitations
 from combat.services.importing import EmptySeat, import_game
-from combat.services.members import INVITATION_LASTS
 from combat.views.changes import change_lines
 from combat.views.entries import shown
 from combat.views.jinja import macro
@@ -32,11 +33,9 @@ class Command(BaseCommand):
     def handle(self, file: Path, slug: str | None, **options: Any) -> None:
         progress = Progress(self.stderr, "Importing")
         try:
-            size = file.stat().st_size
-            with file.open("rb") as source:
+            with opened(file) as source:
+                size = file.stat().st_size
                 game, seats = import_game(source, slug, _draw, lambda: progress(size and source.tell(), size))
-        except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except (Fault, Refusal) as refusal:
             way_out = " Give it with --slug." if getattr(refusal, "field", None) == "slug" else ""
             raise CommandError(f"{file}: {refusal}{way_out} Nothing was imported.") from None
@@ -44,7 +43,7 @@ class Command(BaseCommand):
         if seats:
             self.stdout.write(
                 "Every seat is empty. Put this site's address before each link, and send it to the right "
-                f"person: it seats whoever opens it first, within {counted(INVITATION_LASTS.days, 'day')}."
+                f"person: it seats whoever opens it first, within {counted(invitations.LASTS.days, 'day')}."
             )
         for empty in seats:
             self.stdout.write(f"  {empty.invitation.get_absolute_url()}  {_described(game, empty)}")

@@ -1,0 +1,54 @@
+"""Links that let one account into a game: making them, withdrawing them, and using one up."""
+
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from combat.models import Invitation
+from combat.rules.refusals import Refusal
+from combat.rules.things import Seat
+from combat.services import members
+from combat.services.writer import writing
+
+LASTS = timedelta(days=14)
+MOST_OPEN = 500
+
+
+def of(game_id: int) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(game=game_id)
+
+
+def invite(game_id: int, seat: str = "") -> Invitation:
+    """A link to a new seat, or to this empty one. Call it with the game locked."""
+    code, expires = secrets.token_urlsafe(24), timezone.now() + LASTS
+    return Invitation.objects.create(game_id=game_id, seat=seat, code=code, expires=expires)
+
+
+def make_room(game_id: int, count: int) -> None:
+    """Drop the links that have expired, and refuse if this many more would still be too many."""
+    if of(game_id).filter(expires__gt=timezone.now()).count() + count > MOST_OPEN:
+        raise Refusal(f"A game is limited to {MOST_OPEN} invitations. Withdraw some.")
+    of(game_id).filter(expires__lte=timezone.now()).delete()
+
+
+def accept(invitation: Invitation, user: User) -> None:
+    """Use the invitation up. A member who opens one for a new seat leaves it for somebody else."""
+    with writing(invitation.game_id) as writer:
+        if writer.game.actor(user).seat and not invitation.seat:
+            return
+        # A game that was imported while archived has only these links to give it a moderator.
+        if writer.game.settings.retired and not invitation.seat:
+            raise Refusal("This game is archived.")
+        if invitation.seat and not Seat(writer.game.state, invitation.seat).active:
+            raise Refusal("That seat has been removed from the game. Ask a moderator for another link.")
+        if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+            raise Refusal("Somebody has just used this invitation. Ask a moderator for another.")
+        turn = writer.begin(writer.game.actor(user))
+        if invitation.seat:
+            members.hand_over(writer, turn, invitation.seat, user)
+        turn.actor = turn.actor._replace(seat=invitation.seat or members.seat(writer, turn, user))
+        turn.tell("accepted")
+        writer.append(turn, user, "join")
