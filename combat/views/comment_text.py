@@ -1,11 +1,14 @@
 """A comment as HTML: its orders marked, its little markup drawn, and all else escaped."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from combat.comments.markup import MARKUP
+
+STAND_IN = re.compile(r"\[sealed \w+\]")  # What the stored text has in place of a secret.
 
 
 def comment_html(text: str, reading: Sequence[Mapping[str, Any]], game_url: str) -> Markup:
@@ -14,10 +17,10 @@ def comment_html(text: str, reading: Sequence[Mapping[str, Any]], game_url: str)
     for read in reading:
         start, end = read["start"], read["end"]
         pieces.append(_talk(text, position, start, game_url))
-        sealed = ' class="sealed"' if "sealed" in read else ""
-        pieces.append(
-            f'<mark{sealed} title="Read as: {escape(read["says"])}">{escape(text[start:end])}</mark>'
-        )
+        words, sealed = text[start:end], ""
+        if "sealed" in read:
+            words, sealed = STAND_IN.sub("(secret)", words), ' class="sealed"'
+        pieces.append(f'<mark{sealed} title="Read as: {escape(read["says"])}">{escape(words)}</mark>')
         position = end
     pieces.append(_talk(text, position, len(text), game_url))
     return Markup("".join(pieces).replace("\n", "<br>"))

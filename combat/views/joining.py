@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from django import forms
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,14 +10,17 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
+from markupsafe import Markup
 
 from combat.forms.soldiers import JoinForm
 from combat.models import Invitation
-from combat.rules.refusals import Refusal
+from combat.rules.refusals import Refusal, counted
 from combat.selectors import games
-from combat.services import members
+from combat.selectors.games import Snapshot
+from combat.services import invitations, members
 from combat.services.writer import writing
 from combat.views.access import found
+from combat.views.jinja import ruleset_macro
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -37,8 +41,22 @@ def join(request: HttpRequest, slug: str) -> HttpResponse:
                 return redirect(f"{game.url}#play")
             except Refusal as refusal:
                 form.refuse(refusal)
+    if "holster" in form.fields:
+        _describe_weapons(game, form.fields["holster"])
     status = 403 if why_not else 422 if form.is_bound else 200
     return render(request, "game/join.html", {"game": game, "form": form, "why_not": why_not}, status=status)
+
+
+def _describe_weapons(game: Snapshot, holster: forms.Field) -> None:
+    """Put each weapon's numbers beside its tick box."""
+    weapon, facts = game.ruleset.weapon, ruleset_macro(game.ruleset, "board", "weapon_facts")
+    if weapon:
+        holster.widget.choices = [
+            (each.key, Markup("{} <small>{}</small>").format(each.name, facts(each)))
+            for each in game.state.each(weapon)
+        ]
+    if most := game.settings.fields.get("holster_size"):
+        holster.help_text = f"Pick up to {counted(most, 'weapon')}."
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -54,7 +72,7 @@ def invitation(request: HttpRequest, code: str) -> HttpResponse:
     if request.method != "POST":
         return render(request, "game/invitation.html", {"name": game.name})
     try:
-        members.accept(invited, cast(User, request.user))
+        invitations.accept(invited, cast(User, request.user))
     except Refusal as caught:
         return render(request, "game/invitation.html", {"refusal": caught}, status=422)
     return redirect("join", game.slug)

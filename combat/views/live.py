@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
 from combat.models import Entry
-from combat.rules.state import kind_of
+from combat.rules.state import GAME, kind_of
 from combat.rules.things import Seat
 from combat.selectors import games, log
 from combat.selectors.games import Snapshot
@@ -19,6 +19,7 @@ from combat.views.jinja import macro
 from combat.views.table import Table
 
 PAGE = 100  # The most entries in one update.
+HEADING = ("name", "about", "public", "retired")  # The fields that game/heading.html shows.
 
 
 class Watch(NamedTuple):
@@ -90,6 +91,7 @@ def update(game: Snapshot, entries: Sequence[Entry]) -> Markup:
         entries=shown(game, entries),
         amended=shown(game, older),
         relog=relog,
+        retitled=any(key == GAME and field in HEADING for key, field, _, _ in changes),
         table=Table(game),
         soldiers=None if reshaped else soldiers,
         concerns=["*"] if everyone else keys,

@@ -43,13 +43,15 @@ class Panel:
 
     @cached_property
     def chosen(self) -> Soldier | None:
-        """The soldier whose orders the panel offers: the one in `?as=`, or else the viewer's first."""
+        """The soldier whose orders the panel offers: the one in `?as=`, their own, or one that needs them."""
         key = self.request.GET.get("as") or self.request.POST.get("as")
         if key and key in self.game.state.things and key.startswith("soldier:"):
             soldier = self.game.ruleset.soldier(self.game.state, key)
             if soldier.active and soldier.obeys(self.actor):
                 return soldier
-        return next(iter(self.own or self.others), None)
+        if self.own:
+            return self.own[0]
+        return min(self.others, key=lambda soldier: (soldier.dead, bool(soldier.owner)), default=None)
 
     def speaking(self, soldier: Soldier) -> str:
         """What a comment must start with to act for this soldier."""

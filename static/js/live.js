@@ -3,7 +3,6 @@
 const game = document.getElementById("game");
 const log = document.getElementById("log");
 const connection = document.getElementById("connection");
-const title = document.title;
 const panel = () => document.getElementById("panel");
 const head = () => Number(game.dataset.head);
 const numberOf = (entry) => Number(entry.id.slice("entry-".length));
@@ -40,8 +39,9 @@ function apply(update) {
     entry.classList.add("fresh");
     log.prepend(marked(entry));
   }
-  for (const entry of [...(part("amended")?.children ?? [])]) {
-    document.getElementById(entry.id)?.replaceWith(marked(entry));
+  const replacements = (name) => [...(part(name)?.children ?? [])];
+  for (const element of [...replacements("amended").map(marked), ...replacements("heading")]) {
+    document.getElementById(element.id)?.replaceWith(element);
   }
   game.dispatchEvent(new CustomEvent("gndt:rows", { detail: { table: part("table"), rows: part("rows") } }));
   const board = document.getElementById("board");
@@ -120,18 +120,32 @@ function replacePanel(next) {
 
 game.addEventListener("input", ({ target }) => target.closest("#panel") && (target.dataset.dirty = ""));
 game.addEventListener("click", ({ target }) => target.closest("#panel summary")?.parentElement.setAttribute("data-dirty", ""));
-game.addEventListener("change", ({ target }) => target.id === "act-as" && refreshPanel(target.value));
+game.addEventListener("change", ({ target }) => {
+  if (target.id !== "act-as") return;
+  remember({ as: target.value });
+  refreshPanel(target.value);
+});
+
+// The address keeps the reader's choices, so that a reload does.
+function remember(choices) {
+  const query = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(location.search)), ...choices });
+  history.replaceState(null, "", `${game.dataset.url}?${query}`);
+}
+
+game.addEventListener("gndt:sorted", () => remember({ sort: game.dataset.sort }));
 
 // Telling the reader
 
 let unread = 0;
 let reported = head();
 
+function retitle() {
+  document.title = `${unread ? `(${unread}) ` : ""}${document.querySelector("#game-title h1").textContent} · GNDT`;
+}
+
 function announce(entries) {
-  if (document.hidden) {
-    unread += entries.length;
-    document.title = `(${unread}) ${title}`;
-  }
+  if (document.hidden) unread += entries.length;
+  retitle();
   const words = ({ children: [header, ...rest] }) => [header.firstChild, ...rest].map((part) => part.innerText).join(". ");
   const spoken = entries.length > 3 ? `${entries.length} new entries.` : entries.map(words).join(" ");
   document.getElementById("announcer").textContent = spoken;
@@ -202,10 +216,11 @@ document.addEventListener("visibilitychange", () => {
     hangUp(HIDDEN_POLL_MS);
   } else {
     unread = 0;
-    document.title = title;
+    retitle();
     connect();
   }
 });
+addEventListener("beforeunload", reportRead); // Before a sign-out or a change of account outdates the token.
 addEventListener("pagehide", reportRead);
 addEventListener("online", connect);
 addEventListener("offline", () => {

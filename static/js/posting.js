@@ -61,6 +61,7 @@ document.addEventListener("htmx:beforeSend", ({ detail }) => {
       reading.replaceChildren(repeated?.content ?? "");
       document.querySelectorAll("#panel .orders :is(input, select)").forEach((control) => delete control.dataset.dirty);
       restButtons();
+      if (posting) showResult(document.getElementById(elt.id === "composer" ? "composer" : "panel"));
       game.dispatchEvent(new CustomEvent("gndt:posted", { detail: { text: requestConfig.formData.get("text"), fromBox: elt.id === "composer" } }));
     } else if (posting || !xhr.shown) {
       dialog.close();
@@ -72,6 +73,14 @@ document.addEventListener("htmx:beforeSend", ({ detail }) => {
     }
   });
 });
+
+// Scrolls down to the newest entry, but never so far that the controls which made it leave the screen.
+function showResult(controls) {
+  const MARGIN = 8;
+  const hidden = document.querySelector("#log .entry").getBoundingClientRect().bottom + MARGIN - innerHeight;
+  const top = Math.min(hidden, controls.getBoundingClientRect().top - MARGIN);
+  if (top > 0) scrollBy({ top, behavior: matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth" });
+}
 
 // The answer to a click can arrive before the second click of a double one, with a new button under it.
 function restButtons() {

@@ -62,8 +62,8 @@ game.addEventListener("click", (event) => {
     event.preventDefault();
     const highestFirst = heading.ariaSort ? heading.ariaSort === "ascending" : heading.matches(".number");
     game.dataset.sort = (highestFirst ? "-" : "") + heading.dataset.field;
-    history.replaceState(null, "", `?sort=${game.dataset.sort}`);
     sort();
+    game.dispatchEvent(new CustomEvent("gndt:sorted"));
   } else if (isStat(cell)) {
     open(cell);
   }

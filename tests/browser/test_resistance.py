@@ -87,6 +87,7 @@ def test_a_qm_and_three_players_play_a_challenge_with_a_reroll_and_a_firefight_t
     press(qm, "Spring it")
     expect(field.locator(".token", has_text="Captain")).to_contain_text("4 AP")
 
+    ada.get_by_text("Build your own orders").click()
     expect(ada.locator("#build-enemy option")).to_have_count(2)
     ada.locator("#build-enemy").select_option("Captain")
     for action in ("Move", "Aim", "Aim", "Focus Fire"):
@@ -119,6 +120,7 @@ def test_a_qm_and_three_players_play_a_challenge_with_a_reroll_and_a_firefight_t
 def test_the_builder_stops_at_the_soldiers_ap_and_shows_why_orders_cannot_work(site, slug, open_page):
     site.client("general").comment(slug, "Firefight: Quay 0, Crates 2, Ramp 0, Gate 1")
     ada = is_live(open_page(f"/games/{slug}/", "ada", width=360))
+    ada.get_by_text("Build your own orders").click()
     press(ada, "Focus Fire", "#builder")
     expect(ada.locator("#build-odds")).to_contain_text("Focus Fire needs aim on Guard")
     press(ada, "Remove focus fire at Guard")

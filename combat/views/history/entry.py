@@ -41,6 +41,8 @@ def entry(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     pools = [
         Pool(len(r["faces"]), r["sides"], r.get("modifier", 0), r.get("keep", "")) for r in content["rolls"]
     ]
+    actor = game.actor(request.user)
+    unrolled_own = actor.seat == found.seat and not content["rolls"]
     context = {
         "game": game,
         "shown": shown(game, [found], explained=True)[0],
@@ -48,7 +50,8 @@ def entry(request: HttpRequest, slug: str, number: str) -> HttpResponse:
         "rolls": list(zip(pools, content["rolls"], strict=True)),
         "promise": promise and promise.content["commitment"],
         "combats": sorted(key.partition(":")[2] for key in found.about if kind_of(key) == "combat"),
-        "removable": game.actor(request.user).moderator and bool(found.text),
+        "removable": actor.moderator and bool(found.text),
+        "may_undo": not game.why_not_post(request.user) and (actor.moderator or unrolled_own),
     }
     return render(request, "history/entry.html", context)
 
