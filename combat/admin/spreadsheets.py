@@ -14,9 +14,10 @@ from combat.forms.desk.spreadsheets import ConfirmForm, UploadForm
 from combat.rules.refusals import Refusal
 from combat.services import spreadsheets
 from combat.services.moderating import moderating
-from combat.spreadsheets.files import as_csv, as_xlsx
+from combat.spreadsheets.files import as_csv
 from combat.spreadsheets.rosters import rows_of
 from combat.spreadsheets.tables import Mistakes, Table
+from combat.spreadsheets.workbooks import as_xlsx
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",

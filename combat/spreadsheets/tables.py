@@ -7,7 +7,7 @@ from combat.rules.editing import field_called
 from combat.rules.fields import Spec, is_blank
 from combat.rules.refusals import Refusal, listed
 from combat.rules.text import near_misses, reads_as, shortened
-from combat.spreadsheets.files import MOST_ROWS, TOO_MANY_ROWS, Cell, Reading, Rows, Unreadable
+from combat.spreadsheets.readings import MOST_ROWS, TOO_MANY_ROWS, Cell, Reading, Rows, Unreadable
 
 ROWS_ABOVE_HEADINGS = 20
 MOST_COLUMNS = 200

@@ -102,6 +102,17 @@ def test_another_encoding_is_asked_for_and_not_guessed(general, encoding, line):
     assert "Zoë New" in words(upload(general, CLEAN.encode(encoding), encoding=encoding))
 
 
+def test_a_team_merged_down_beside_its_soldiers_is_each_ones_team(general):
+    book = Workbook()
+    for cells in [["Name", "Team"], ["Cy", "Green"], ["Bo"], [], ["Di"], ["Eve"]]:
+        book.active.append(cells)
+    book.active.merge_cells("B2:B5")
+    book.save(file := io.BytesIO())
+    saved(Form(upload(general, file.getvalue())))
+    teams = {r["Name"]: r["Team"] for r in csv.DictReader(io.StringIO(export(general).decode("utf-8-sig")))}
+    assert [teams[name] for name in ("Cy", "Bo", "Di", "Eve")] == ["Green", "Green", "Green", ""]
+
+
 def test_no_text_that_a_player_can_set_spoils_the_workbook(general, ada):
     ada.htmx(f"soldiers/{key_of(ada.game, 'soldier', 'Ada').partition(':')[2]}/", **motto(ada, "On\uffff"))
     assert "On\ufffd" in words(upload(general, export(general, extension="xlsx")))

@@ -8,7 +8,8 @@ from django.core import signing
 from combat.forms.desk.edits import DeskForm
 from combat.rules.refusals import Refusal
 from combat.selectors.games import Snapshot
-from combat.spreadsheets.files import ENCODINGS, LARGEST_FILE, MOST_ROWS, UTF_8, readings
+from combat.spreadsheets.files import ENCODINGS, LARGEST_FILE, UTF_8, readings
+from combat.spreadsheets.readings import MOST_ROWS
 from combat.spreadsheets.tables import Table, table_in
 
 _SALT = "combat.import"
