@@ -10,6 +10,7 @@ from combat.comments.reader import LONGEST_COMMENT, tidied
 from combat.forms.things import SpecFields
 from combat.models import Entry
 from combat.rules.fields import Reference, References
+from combat.rules.refusals import Refusal
 from combat.rules.things import Soldier, Stat
 from combat.selectors.games import Snapshot
 from combat.services import comments, members, stats
@@ -58,6 +59,8 @@ class StatsForm(SpecFields, forms.Form):
     def save(self, writer: Writer, user: User) -> Entry | None:
         comments.admit(writer.game, user)
         comment = tidied(self.cleaned_data["comment"])
+        if comment and not self.values:
+            raise Refusal("No value has changed. Change one, or post your words in the comment box.")
         return stats.edit_stats(
             writer, user, self.soldier.key, self.values, shown=self.shown, comment=comment
         )

@@ -46,6 +46,13 @@ def test_the_form_offers_and_takes_only_what_the_user_may_edit(ada):
     assert Entry.objects.count() == 1
 
 
+def test_a_comment_with_no_edit_is_handed_back_and_not_dropped(ada):
+    response = Row(ada, "Ada").save("For rule 7")
+    assert (response.status_code, Entry.objects.count()) == (422, 1)
+    assert "No value has changed" in response.text
+    assert "For rule 7" in response.text
+
+
 def test_an_outsider_edits_nothing(outsider):
     assert Row(outsider, "Bo").save(Medals=1).status_code == 403
 
