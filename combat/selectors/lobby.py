@@ -19,7 +19,7 @@ class Membership(NamedTuple):
 
 def memberships(user: User) -> list[Membership]:
     """The user's games: first those that wait on them, then the most recently played."""
-    seats = Seat.objects.filter(user=user, retired=False).order_by("-game__head__time")
+    seats = Seat.objects.filter(user=user, retired=False).order_by("-game__head__time", "-game")
     head = ("game", "game__slug", "game__head__number", "game__head__hash")
     found = []
     for game_id, slug, number, head_hash, last_read, time in seats.values_list(
@@ -35,7 +35,7 @@ def other_games(user: Viewer) -> QuerySet[Game]:
     games = Game.objects.all() if user.is_superuser else Game.objects.filter(public=True)
     if user.pk:
         games = games.exclude(pk__in=Seat.objects.filter(user=user.pk, retired=False).values("game"))
-    return games.select_related("head").defer("head__seed").order_by("retired", "-head__time", "pk")
+    return games.select_related("head").defer("head__seed").order_by("retired", "-head__time", "-pk")
 
 
 def last_read(game: Snapshot, user: Viewer) -> int | None:

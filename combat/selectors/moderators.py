@@ -18,7 +18,7 @@ def moderated_by(user: Viewer) -> QuerySet[Game]:
 
 def snapshots(games: QuerySet[Game], most: int) -> list[Snapshot]:
     """The most recently played of these games, archived ones last."""
-    heads = games.order_by("retired", "-head__time", "pk").values_list(
+    heads = games.order_by("retired", "-head__time", "-pk").values_list(
         "pk", "slug", "head__number", "head__hash"
     )
     return [at_head(*head) for head in heads[:most]]
