@@ -1,10 +1,6 @@
-"""Who is in a game: seats, joining, invitations, and how far each member has read."""
-
-import secrets
-from datetime import timedelta
+"""Who is in a game: seats, joining, and how far each member has read."""
 
 from django.contrib.auth.models import User
-from django.utils import timezone
 
 from combat import models
 from combat.rules.editing import edit, make
@@ -14,10 +10,7 @@ from combat.rules.text import shortened
 from combat.rules.things import MODERATOR, Seat, Soldier
 from combat.rules.turn import Turn
 from combat.selectors.games import Snapshot, Viewer
-from combat.services.writer import Writer, write_lock, writing
-
-INVITATION_LASTS = timedelta(days=14)
-MOST_INVITATIONS = 500
+from combat.services.writer import Writer, write_lock
 
 
 def account(name: str) -> User:
@@ -78,35 +71,6 @@ def join(writer: Writer, user: User, values: Fields) -> models.Entry:
     turn.tell("joined", [soldier.key], soldier=soldier.name, team=soldier.side_name if soldier.team else None)
     turn.settle()
     return writer.append(turn, user, "join")
-
-
-def invite(game_id: int, seat_key: str = "") -> models.Invitation:
-    with write_lock():
-        return models.Invitation.objects.create(
-            game_id=game_id,
-            seat=seat_key,
-            code=secrets.token_urlsafe(24),
-            expires=timezone.now() + INVITATION_LASTS,
-        )
-
-
-def accept(invitation: models.Invitation, user: User) -> None:
-    """Use the invitation up. A member who opens one for a new seat leaves it for somebody else."""
-    with writing(invitation.game_id) as writer:
-        if writer.game.actor(user).seat and not invitation.seat:
-            return
-        if writer.game.settings.retired and not invitation.seat:
-            raise Refusal("This game is archived.")
-        if invitation.seat and not Seat(writer.game.state, invitation.seat).active:
-            raise Refusal("That seat has been removed from the game. Ask a moderator for another link.")
-        if not models.Invitation.objects.filter(pk=invitation.pk).delete()[0]:
-            raise Refusal("Somebody has just used this invitation. Ask a moderator for another.")
-        turn = writer.begin(writer.game.actor(user))
-        if invitation.seat:
-            hand_over(writer, turn, invitation.seat, user)
-        turn.actor = turn.actor._replace(seat=invitation.seat or seat(writer, turn, user))
-        turn.tell("accepted")
-        writer.append(turn, user, "join")
 
 
 def mark_read(game: Snapshot, user: Viewer, number: int) -> None:

@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.test import Client
 from django.urls import reverse
@@ -203,4 +205,11 @@ def test_an_administrator_who_was_muted_in_a_game_is_not_muted_in_their_copy(gen
     bo.user.is_superuser = True
     bo.user.save()
     saved(Form(bo.get("/admin/combat/game/add/?from=copy")), name="Again", members="on")
-    saved(settings_form(Browser(current("again"), "bo")), about="Mine")
+    assert not current("again").seat(bo.user).muted
+
+
+def test_a_deleted_accounts_name_is_not_kept_in_the_admins_own_log(general, bo):
+    User.objects.filter(pk=general.user.pk).update(is_superuser=True)
+    general.post(f"/admin/auth/user/{bo.user.pk}/delete/", {"post": "yes"})
+    assert not User.objects.filter(username="bo").exists()
+    assert not LogEntry.objects.filter(object_repr="bo").exists()
