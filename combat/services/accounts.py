@@ -13,14 +13,22 @@ from combat.services.writer import SITE, Writer, write_lock, writing
 def delete_account(user: User) -> None:
     """Empty the account's seats and erase its name from its entries. Each game logs that this was done."""
     with write_lock(), transaction.atomic():
-        game_ids = {*Entry.objects.filter(author=user).values_list("game", flat=True).distinct()}
-        game_ids.update(Seat.objects.filter(user=user).values_list("game", flat=True))
-        for game_id in sorted(game_ids):
-            with writing(game_id) as writer:
-                _leave(writer, user)
+        _leave_every_game(user)
+        # On PostgreSQL the account may have joined another game meanwhile. Once its row is locked it cannot,
+        # but locking that first would deadlock with a comment that it was posting.
+        User.objects.select_for_update().filter(pk=user.pk).first()
+        _leave_every_game(user)
         # Django's admin notes each thing done to an account, its deletion too, under the account's name.
         LogEntry.objects.filter(content_type__model="user", object_id=str(user.pk)).delete()
         user.delete()
+
+
+def _leave_every_game(user: User) -> None:
+    game_ids = {*Entry.objects.filter(author=user).values_list("game", flat=True).distinct()}
+    game_ids.update(Seat.objects.filter(user=user).values_list("game", flat=True))
+    for game_id in sorted(game_ids):
+        with writing(game_id) as writer:
+            _leave(writer, user)
 
 
 def _leave(writer: Writer, user: User) -> None:
