@@ -15,7 +15,8 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
 from combat.forms.desk.actions import BulkForm
-from combat.forms.desk.edits import DeskForm, token_of
+from combat.forms.desk.edits import DeskForm
+from combat.forms.desk.once import token_of
 from combat.models import Entry
 from combat.rules.refusals import Refusal
 from combat.selectors.games import Snapshot, current

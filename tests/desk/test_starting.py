@@ -148,3 +148,10 @@ def test_a_copy_keeps_an_advantage_in_a_stat_that_the_moderator_added(general):
     saved(start_form(general, "copy"), source=qm.game.id, name="again")
     copy = Browser(current("again"), "general")
     assert edit_form(copy, "soldier", "Cy").values["advantages"] == ["Sly: Guile +2"]
+
+
+@pytest.mark.parametrize("way", ["ruleset", "copy"])
+def test_a_form_sent_twice_starts_one_game(general, way):
+    form = start_form(general, way)
+    assert saved(form, name="Marsh").url == saved(form, name="Marsh").url
+    assert Game.objects.filter(name="Marsh").count() == 1

@@ -1,16 +1,15 @@
 """The forms that add or edit one thing, and the reason that every form of the admin asks for."""
 
-import hashlib
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
+from combat.forms.desk.once import SentOnce
 from combat.forms.things import SpecFields
 from combat.models import Entry
 from combat.rules.editing import edit, make, require_unchanged
 from combat.rules.fields import Spec
-from combat.rules.secrets import new_salt
 from combat.rules.things import Game, Seat, Stat, Thing
 from combat.rules.turn import Turn
 from combat.selectors.games import Snapshot
@@ -20,12 +19,7 @@ from combat.services.moderating import Moderator
 LONGEST_REASON = 500
 
 
-def token_of(data: QueryDict) -> str:
-    """The same for one drawing of a form sent twice, and otherwise never. Without a nonce, there is none."""
-    return hashlib.sha256(data.urlencode().encode()).hexdigest()[:32] if data.get("nonce") else ""
-
-
-class DeskForm(SpecFields, forms.Form):
+class DeskForm(SpecFields, SentOnce):
     """A moderator's act, and why. A subclass adds its fields in `prepare` and says what to do in `act`."""
 
     slots = True
@@ -35,10 +29,9 @@ class DeskForm(SpecFields, forms.Form):
         help_text="Everyone who reads the game sees this in the log.",
         error_messages={"required": "Give a reason for the log."},
     )
-    nonce = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, game: Snapshot, data: QueryDict | None = None) -> None:
-        super().__init__(data, initial={"nonce": new_salt()})
+        super().__init__(data)
         self.add_specs(game, ())
         self.prepare()
 

@@ -1,13 +1,15 @@
 """The three ways to start a game: from a ruleset, from a game file, and as a copy."""
 
 import tomllib
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib.auth.models import User
+from django.http import QueryDict
 from django.utils.text import slugify
 
 from combat import models
+from combat.forms.desk.once import SentOnce, token_of
 from combat.rules.game_file import LARGEST_GAME_FILE, GameFile
 from combat.rules.ruleset import rulesets
 from combat.rules.things import Game
@@ -27,7 +29,7 @@ class StartForm(forms.Form):
         raise NotImplementedError
 
 
-class NamedForm(StartForm):
+class NamedForm(StartForm, SentOnce):
     name = forms.CharField(max_length=80)
     slug = forms.SlugField(
         label="Address", required=False, max_length=50, help_text=f"{ADDRESS_HELP} Empty: made from the name."
@@ -38,6 +40,10 @@ class NamedForm(StartForm):
     @property
     def settings(self) -> dict[str, Any]:
         return {key: self.cleaned_data[key] for key in ("name", "public", "open")}
+
+    @property
+    def token(self) -> str:
+        return token_of(cast(QueryDict, self.data))
 
     def chosen_slug(self) -> str:
         if self.cleaned_data["slug"]:
@@ -67,7 +73,7 @@ class RulesetForm(NamedForm):
         document = {**self.settings, "slug": self.chosen_slug(), "ruleset": ruleset.key}
         if self.cleaned_data["armory"] and ruleset.weapon:
             document |= tomllib.loads((ruleset.folder / "armory.toml").read_text(encoding="utf-8"))
-        return start_game(GameFile(document), self.user)
+        return start_game(GameFile(document), self.user, self.token)
 
 
 class FileForm(StartForm):
@@ -106,4 +112,6 @@ class CopyForm(NamedForm):
 
     def save(self) -> Snapshot:
         source, members = current(self.cleaned_data["source"].pk), self.cleaned_data["members"]
-        return start_copy(source, self.chosen_slug(), self.settings, self.user, with_members=members)
+        return start_copy(
+            source, self.chosen_slug(), self.settings, self.user, self.token, with_members=members
+        )
