@@ -32,9 +32,9 @@ def main():
         parser.error(f"There is no section called {name}.")
 
     print(
-        f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}, "
-        f"SQLite {sqlite3.sqlite_version}. Seed {options.seed}; "
-        f"large games have {options.entries:,} entries."
+        f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, "
+        f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}. "
+        f"Seed {options.seed}; large games have {options.entries:,} entries."
     )
     report = Report()
     with Sites(options.folder.absolute(), options.seed, options.entries) as sites:

@@ -32,7 +32,7 @@ class Report:
         ]
         verdict = "" if not target else "met" if met else "**missed**"
         print(
-            f"| {work} | {shown[0]} | {shown[1]} ({against}) | {ratio:,.2f} | {target} | {verdict} |",
+            f"| {work} | {shown[0]} | {shown[1]} ({against}) | {ratio:,.{2 if ratio >= 0.01 else 5}f} | {target} | {verdict} |",
             flush=True,
         )
         if not met:
