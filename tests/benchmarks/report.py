@@ -31,9 +31,9 @@ class Report:
             f"{value * scale:,.{digits}f} {unit}".strip().replace(" /s", "/s") for value in (figure, baseline)
         ]
         verdict = "" if not target else "met" if met else "**missed**"
+        times = f"{ratio:,.2f}" if ratio >= 0.01 else f"{ratio:.5f}"
         print(
-            f"| {work} | {shown[0]} | {shown[1]} ({against}) | {ratio:,.{2 if ratio >= 0.01 else 5}f} | {target} | {verdict} |",
-            flush=True,
+            f"| {work} | {shown[0]} | {shown[1]} ({against}) | {times} | {target} | {verdict} |", flush=True
         )
         if not met:
             self.missed.append(work)
