@@ -138,7 +138,7 @@ class Writer:
         statements.move_head(game.id, turn.number, entry.hash, self.now, next_seed)
         self._seed = next_seed
         self.game = games.keep(
-            replace(self._seated(turn.number), head=turn.number, hash=entry.hash, state=state)
+            replace(self._store_seating(turn.number), head=turn.number, hash=entry.hash, state=state)
         )
         if turn.number % CHAPTER == 0:
             indexing.close_chapter(self.game, log.entries_after(game.id, turn.number - CHAPTER, turn.number))
@@ -154,7 +154,7 @@ class Writer:
         turn.settle()
         return self.append(turn, user, "moderator", reason) if turn.changes() else None
 
-    def _seated(self, number: int) -> Snapshot:
+    def _store_seating(self, number: int) -> Snapshot:
         game = self.game
         if not self._seating:
             return game
