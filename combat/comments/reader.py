@@ -95,7 +95,7 @@ class _Reader:
                     yield from self._talk(talk, start)
                     self.speaker, position, talk = speaker, after, after
                     continue
-            if found := self._read_order(start) or (start > position and self._read_order(position)):
+            if found := self._read_name_first(position, start) or self._read_order(start):
                 order, cursor = found
                 yield from self._talk(talk, cursor.start)
                 yield Clause(order, cursor.span(), self.speaker)
@@ -116,6 +116,12 @@ class _Reader:
             if opening.match(self.text, start) and (order := cls.read(cursor := self.cursor.at(start))):
                 return order, cursor
         return None
+
+    def _read_name_first(self, position: int, start: int) -> tuple[Order, Cursor] | None:
+        """An edit's first name may start with what looks like a bullet, as "*Star*" does."""
+        registers = (self.state.register(kind) for kind in ("soldier", "stat"))
+        named = start > position and any(any(each.names_at(self.text, position)) for each in registers)
+        return self._read_order(position) if named else None
 
     def _read_speaker(self, start: int) -> tuple[str | None, int]:
         """`As Droid:` holds until the next one. "As always: good game" is talk."""

@@ -14,6 +14,7 @@ from combat.rules.turn import Turn
 T = TypeVar("T", bound=Thing)
 
 _FIXED_BY_RULESET = ("type", "minimum", "maximum", "choices", "retired")
+_HELD = ("team", "weapon")  # The kinds of thing that a soldier's fields point to.
 
 
 def make(
@@ -63,7 +64,7 @@ def edit(turn: Turn, key: str, values: Fields) -> None:
     thing.check()
     if isinstance(thing, Stat):
         _fit_soldiers(turn, thing)
-    elif changed.get("retired") and thing.kind in ("team", "weapon"):
+    elif changed.get("retired") and thing.kind in _HELD:
         _forget(turn, key)
 
 
@@ -97,11 +98,16 @@ def _loosely(label: str) -> str:
 
 
 def check_whole(turn: Turn, key: str) -> None:
-    """Refuse a thing that is not valid as it stands, after its fields were put back unchecked."""
+    """Fit a thing to the game after its fields were put back unchecked, or refuse it."""
     thing = turn.ruleset.thing(turn, key)
     if not thing.active:
+        if thing.kind in _HELD:
+            _forget(turn, key)
         return
     specs = thing.specs(turn)
+    for field, spec in specs.items():
+        if spec.column and field not in thing.fields:  # The stat was made while the soldier was undone.
+            turn.set(key, field, spec.default)
     _cleaned(turn, specs, {f: value for f, value in thing.fields.items() if f in specs and f != "owner"})
     name = reads_as(thing.name)
     if name and sum(reads_as(other) == name for other in turn.register(thing.kind).names) > 1:

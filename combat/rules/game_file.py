@@ -9,7 +9,7 @@ from typing import Any
 from combat.rules.editing import edit, field_called, make
 from combat.rules.fields import Spec, is_blank
 from combat.rules.founding import found
-from combat.rules.refusals import Refusal
+from combat.rules.refusals import MistakeList, Refusal
 from combat.rules.ruleset import Ruleset, rulesets
 from combat.rules.state import Value
 from combat.rules.text import reads_as, unknown
@@ -66,12 +66,16 @@ class GameFile:
         ruleset = self.ruleset
         settings = {key: self.document[key] for key in _SETTINGS if key in self.document}
         settings.setdefault("open", settings.get("public", True))
-        with located("[house_rules]"):
+        mistakes = MistakeList()
+        with _noted(mistakes, "[house_rules]"):
             house_rules = _keyed(self.document.get("house_rules", {}), ruleset.game.house_rules())
             for field, value in house_rules.items():
                 ruleset.game.declared[field].clean(value, turn)
+        mistakes.refuse()
         found(turn, settings | house_rules)
         for section, kind in SECTIONS.items():
+            if kind == "soldier":  # A stat or weapon that was refused would be missed by every soldier.
+                mistakes.refuse()
             cls = ruleset.class_of(kind)
             tables = self.document.get(section, [])
             if not isinstance(tables, list):
@@ -79,8 +83,9 @@ class GameFile:
             ready_made = set(turn.register(cls.kind).keys)
             for place, table in enumerate(tables, 1):
                 name = f" ({table['name']})" if isinstance(table, dict) and "name" in table else ""
-                with located(f"[[{section}]] number {place}{name}"):
+                with _noted(mistakes, f"[[{section}]] number {place}{name}"):
                     _add(turn, cls, _keyed(table, cls.specs(turn)), ready_made, seat_of)
+        mistakes.refuse()
 
 
 def _add(
@@ -129,8 +134,8 @@ def _keyed(table: Value, specs: Mapping[str, Spec[Any]]) -> dict[str, Value]:
 
 
 @contextmanager
-def located(where: str) -> Iterator[None]:
+def _noted(mistakes: MistakeList, where: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"In {where}: {refusal}") from None
+        mistakes.note(f"In {where}: {refusal}")

@@ -1,6 +1,8 @@
 """The ways in which the rules say no."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+MOST_MISTAKES = 20
 
 
 class Refusal(Exception):
@@ -36,6 +38,25 @@ class Stale(Refusal):
     def __init__(self, message: str, field: str, now: object) -> None:
         super().__init__(message, field=field)
         self.now = now
+
+
+class Mistakes(Refusal):
+    """All that is wrong with a file, so that it can be put right in one go."""
+
+    def __init__(self, messages: Sequence[str]) -> None:
+        super().__init__("\n".join(messages))
+        self.messages = list(messages)
+
+
+class MistakeList(list[str]):
+    def note(self, message: str) -> None:
+        self.append(message)
+        if len(self) == MOST_MISTAKES:
+            raise Mistakes([*self, f"Reading stopped at {MOST_MISTAKES} mistakes, so there may be more."])
+
+    def refuse(self) -> None:
+        if self:
+            raise Mistakes(self)
 
 
 def listed(words: Iterable[object], last: str = "and") -> str:

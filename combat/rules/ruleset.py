@@ -28,6 +28,7 @@ class Fight(NamedTuple):
     ammo: tuple[int, int]
 
 
+# Plays two sides against each other by the real rules, in a scratch turn whose only soldiers they are.
 Fighting = Callable[[Turn, Sequence[str], Sequence[str]], Fight]
 
 
@@ -63,6 +64,10 @@ class Ruleset:
     def thing(self, state: State, key: str) -> Thing:
         return self.class_of(kind_of(key))(state, key)
 
+    def suggested(self, state: State) -> Fields:
+        """What the form for joining starts with, so that a newcomer who changes nothing can play."""
+        return {}
+
     def settle(self, turn: Turn, was: Mapping[str, Fields]) -> None:
         """Draw the consequences of an order or edit. `was` has the earlier fields of what it changed."""
 
@@ -90,16 +95,9 @@ class Ruleset:
         kind = kind_of(change.thing)
         return change.field in ("name", "team", "owner", "retired") if kind == "soldier" else kind != "seat"
 
-    def fight(self, turn: Turn, first: Sequence[str], second: Sequence[str]) -> Fight:
-        """Play two sides against each other by the real rules, for the balance lab.
-
-        The turn is a scratch one, whose only soldiers are these, each side on a team of its own.
-        """
-        raise NotImplementedError
-
     def tactics(self) -> Mapping[str, Fighting]:
-        """The ways of fighting that the lab offers, by description. With none, the game has no lab."""
-        return {} if type(self).fight is Ruleset.fight else {"By the rules": self.fight}
+        """The ways of fighting that the balance lab offers, by description. With none, there is no lab."""
+        return {}
 
     def refresh(self, turn: Turn, key: str) -> None:
         """Make a soldier fresh for the lab, as if they had not fought yet."""

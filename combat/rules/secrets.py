@@ -8,7 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from combat.rules.state import State, Value
-from combat.rules.things import Actor, Soldier
+from combat.rules.things import Actor
 
 
 def canonical(value: Value) -> bytes:
@@ -39,7 +39,9 @@ class Secret(NamedTuple):
 
     def readable_by(self, actor: Actor, state: State) -> bool:
         """Its writer and its side may read it, and so may a moderator who has no soldier."""
-        sides = {soldier.side for soldier in Soldier.owned_by(state, actor)}
+        from combat.rules.ruleset import ruleset_of  # It imports this module, by way of Turn.
+
+        sides = {soldier.side for soldier in ruleset_of(state).soldier.owned_by(state, actor)}
         if actor.seat is not None and actor.seat == self.writer:
             return True
         return self.audience in sides or (actor.moderator and not sides)

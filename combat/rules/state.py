@@ -93,7 +93,8 @@ class State:
                 if key.startswith(prefix) and fields and not fields.get("retired")
             ]
             active.sort(key=lambda item: (item[1].get("position", 0), _seniority(item[0])))
-            self.registers[kind] = Register(active)
+            # Two threads may get here at once, and `Turn.add` knows a shared register by its identity.
+            self.registers.setdefault(kind, Register(active))
         return self.registers[kind]
 
     def each(self, cls: type[T]) -> Iterator[T]:

@@ -1,6 +1,7 @@
 """A turn: the working copy of a game on which one log entry is played out."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from combat.rules.dice import Dice, Pool
@@ -122,13 +123,18 @@ class Turn(State):
             return soldier
         if own := next(cls.owned_by(self, self.actor), None):
             return own
-        obedient = [soldier for soldier in self.each(cls) if soldier.obeys(self.actor)]
-        shared = [soldier for soldier in obedient if soldier.obeys(self.actor._replace(moderator=False))]
+        obedient, shared = self._unowned_choices
         if len(shared) == 1:
-            return shared[0]
+            return cls(self, shared[0].key)
         if obedient:
             raise Barred(f"Say who is acting: start with “As {obedient[0].typed}:”.")
         raise Barred("You have no soldier in this game. Join it first.")
+
+    @cached_property
+    def _unowned_choices(self) -> tuple[list[Soldier], list[Soldier]]:
+        """Who obeys the actor, and who would obey any player. Each of a thousand dice may ask."""
+        obedient = [soldier for soldier in self.each(self.ruleset.soldier) if soldier.obeys(self.actor)]
+        return obedient, [each for each in obedient if each.obeys(self.actor._replace(moderator=False))]
 
     def require_moderator(self, act: str) -> None:
         if not self.actor.moderator:

@@ -1,5 +1,6 @@
 """Undo, for every ruleset: an entry's changes are put back by a new entry."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -8,11 +9,13 @@ from combat.rules.cursor import END, Cursor
 from combat.rules.editing import check_whole
 from combat.rules.orders import Order
 from combat.rules.refusals import Refusal, listed
-from combat.rules.state import GAME, Change, State, kind_of
+from combat.rules.state import GAME, Change, State, Value, kind_of
 from combat.rules.things import Game
 from combat.rules.turn import Turn
 
 REACH = 2000  # How many entries back an undo can go.
+
+_KEY = re.compile(r"(?:soldier|weapon|team|stat):[0-9]+\.[0-9]+")
 
 
 class Past(NamedTuple):
@@ -115,7 +118,11 @@ class Undo(Order):
         if not any(other.reversible for other in later):
             return turn.accept()
         try:
-            for key in {change.thing for change in entry.reversible}:
+            for key, _, old, _ in entry.reversible:
+                needed = [key, *_mentioned(old)] if turn.things[key] else []
+                if any("retired" not in turn.things.get(each, ()) for each in needed):
+                    raise Refusal("It concerns something whose making has been undone.")
+            for key in dict.fromkeys(change.thing for change in entry.reversible):
                 check_whole(turn, key)
         except Refusal as refusal:
             raise self._blocked(turn, f"the game has moved on. {refusal}") from None
@@ -156,7 +163,7 @@ def _in_the_way(turn: Turn, entry: Past, later: Sequence[Past]) -> list[int]:
             or not (turn.actor.moderator or cells.isdisjoint(premises(change)))
             or change.thing in made
             or change.field in made
-            or any(repr(key) in repr(change.new) for key in made)
+            or (bool(made) and not made.isdisjoint(_mentioned(change.new)))
             for change in other.changes
         )
 
@@ -169,6 +176,11 @@ def _in_the_way(turn: Turn, entry: Past, later: Sequence[Past]) -> list[int]:
     ]
     moved = any(turn.things.get(key, {}).get(field) != new for key, field, _, new in entry.reversible)
     return standing or ([other.number for other in touching] if moved else [])
+
+
+def _mentioned(value: Value) -> list[str]:
+    """The keys of things anywhere in a field's value."""
+    return _KEY.findall(repr(value))
 
 
 def _reverse(turn: Turn, entries: Sequence[Past]) -> None:

@@ -81,6 +81,7 @@ def test_a_miswritten_secret_is_refused_and_cannot_be_posted_as_talk(typed):
     [
         "Your orders: hold the line",
         "Out of order. Wait!",
+        "Hold on, wait for me",
         "We went in order to strike Guard",
         "That challenge was hidden, and it was Wits vs 20 after all",
     ],
@@ -109,6 +110,23 @@ def test_a_qms_order_may_be_laid_out_as_a_list(typed, plain):
 )
 def test_all_of_loosely_typed_orders_is_sealed(typed):
     assert firefight().say("ada", typed).played.text.endswith("]")
+
+
+def test_actions_with_no_keyword_are_refused_but_may_be_posted_as_talk():
+    play, typed = firefight(), "move to Wall, aim 2 at Guard"
+    assert "Start their sentence with “Orders:”" in play.refusal("ada", typed)
+    assert not holds_secret(typed, play.state)
+
+
+def test_narration_after_orders_is_not_taken_for_a_stray_action():
+    assert firefight().say("ada", "Orders: hold. Steady. Aim at the sky").played.text.endswith("the sky")
+
+
+@pytest.mark.parametrize("name", ["*Star*", "-x", "☃"])
+def test_a_name_that_starts_like_a_bullet_can_start_an_edit(play, name):
+    play.add("soldier", name=name)
+    [edited] = events(play.say("ada", f"{name}'s Medals +1"), "edited")
+    assert (edited["soldier"], edited["new"]) == (name, 1)
 
 
 def test_hidden_counts_among_options_in_a_later_sentence():

@@ -186,3 +186,39 @@ def test_orders_cannot_be_brought_back_into_a_later_round():
     undone = play.say("ada", f"Undo {ordered}").number
     play.say("general", "Resolve")
     assert "cannot be undone alone" in play.refusal("general", f"Undo {undone}")
+
+
+def test_undoing_a_new_skirmish_ends_the_combats_opened_in_it(play):
+    play.say("general", "End skirmish")
+    begun = play.say("general", "New skirmish").number
+    play.say("ada", "I target Bo")
+    play.say("general", f"Undo {begun}")
+    assert (play.game.ended, play["Ada"].target) == (True, None)
+
+
+def test_a_combat_opened_after_an_undone_targeting_starts_at_round_one(play):
+    targeted = play.say("ada", "I target Bo").number
+    play.say("ada", "Firing Rifle at Bo", 1, 1, 1, 1)
+    play.say("general", f"Undo {targeted}")
+    assert play.say("ada", "I target Bo. Firing Rifle at Bo", 1, 1, 1, 1).events[1]["round"] == 1
+
+
+def test_a_soldier_brought_back_by_undo_gets_the_stats_made_meanwhile(play):
+    undone = play.say("general", f"Undo {play.add('soldier', name='Cy').number}").number
+    play.add("stat", name="Fame", default=3)
+    play.say("general", f"Undo {undone}")
+    assert play["Cy"].fields[play.state.register("stat").by_name["fame"]] == 3
+
+
+def test_a_team_retired_again_by_undo_loses_those_who_joined_it_meanwhile(play):
+    undone = play.say("general", f"Undo {play.edit('Red', 'team', retired=True).number}").number
+    play.join("cy", name="Cy", team="Red")
+    play.say("general", f"Undo {undone}")
+    assert play["Cy"].team is None
+
+
+def test_an_edit_is_not_brought_back_for_a_soldier_whose_making_is_undone(play):
+    made = play.add("soldier", name="Cy").number
+    undone = play.say("general", f"Undo {play.say('general', 'As Cy: Medals +1').number}").number
+    play.say("general", f"Undo {made}")
+    assert "cannot be undone alone" in play.refusal("general", f"Undo {undone}")

@@ -159,3 +159,8 @@ def test_s6_a_moderator_fills_a_holster_at_any_time(combat):
     combat.say("general", "As Droid: Carry Shotgun")
     combat.edit("Ada", holster=["Pistol"])
     assert [combat[name].weapons[0].name for name in ("Droid", "Ada")] == ["Shotgun", "Pistol"]
+
+
+def test_a_newcomer_is_offered_the_smallest_team_and_a_full_holster(play):
+    play.join("flo", name="Flo", **play.ruleset.suggested(play.state))
+    assert (play["Flo"].side_name, [gun.name for gun in play["Flo"].weapons]) == ("Red", ["Rifle", "Pistol"])

@@ -1,6 +1,7 @@
 """The Resistance ruleset, R1 to R33 of rules.md."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from combat.rules.cursor import Cursor
@@ -18,7 +19,7 @@ from combat.rules.resistance.advantages import STATS, rollable
 from combat.rules.resistance.challenge import Challenge, voice
 from combat.rules.resistance.rolling import judge
 from combat.rules.resistance.things import DEAD, Armament, Character, Quest
-from combat.rules.ruleset import Fight, Fighting, Ruleset
+from combat.rules.ruleset import Fighting, Ruleset
 from combat.rules.state import GAME, Change, Fields, State
 from combat.rules.things import MODERATORS, Actor
 from combat.rules.turn import Event, Turn
@@ -51,6 +52,13 @@ class Resistance(Ruleset):
     ready_orders = staticmethod(forecasts.ready_orders)
     rollable = staticmethod(rollable)
     judge = staticmethod(judge)
+
+    def suggested(self, state: State) -> Fields:
+        """The side that most players are on, and the armory's first weapon."""
+        teams = Counter(soldier.team for soldier in state.each(Character) if soldier.commanded)
+        team = teams.most_common(1)[0][0] if teams else None
+        holster = state.register("weapon").keys[: min(1, Quest(state).holster_size)]
+        return {"holster": holster} | ({"team": team} if team else {})
 
     def settle(self, turn: Turn, was: Mapping[str, Fields]) -> None:
         consequences.settle(turn, was)
@@ -90,9 +98,6 @@ class Resistance(Ruleset):
 
     def concerns_everyone(self, change: Change) -> bool:
         return change.field in ("place", "condition", "shared") or super().concerns_everyone(change)
-
-    def fight(self, turn: Turn, first: Sequence[str], second: Sequence[str]) -> Fight:
-        return next(iter(self.tactics().values()))(turn, first, second)
 
     def tactics(self) -> Mapping[str, Fighting]:
         return {name: partial(sparring.fight, cover) for name, cover in sparring.FIELDS.items()}

@@ -7,7 +7,7 @@ from combat.rules.resistance import plans
 from combat.rules.resistance.actions import Action
 from combat.rules.resistance.challenge import Challenge
 from combat.rules.resistance.rounds import Plan, Round
-from combat.rules.resistance.things import FIT, Character, Quest, Record
+from combat.rules.resistance.things import FIT, THE_PLAYERS, Character, Quest, Record
 from combat.rules.state import State, kind_of
 from combat.rules.things import Thing
 from combat.rules.turn import Turn
@@ -26,7 +26,8 @@ def begin(turn: Turn, cover: dict[str, int]) -> None:
         raise Refusal("A firefight needs Fit soldiers on two sides. Add an enemy, or heal one.")
     present = [soldier for soldier in fit if not soldier.offstage]
     places, sides = list(cover), _sides(present)
-    first = next((soldier.side for soldier in turn.each(Character) if soldier.side in sides), None)
+    roster = (soldier.side for soldier in turn.each(Character))
+    first = next((side for side in (THE_PLAYERS, *roster) if side in sides), None)
     for soldier in present:
         soldier.place = places[0] if soldier.side == first else places[-1]
     fight = set_field(turn, cover)
@@ -213,5 +214,5 @@ def _sides(soldiers: Iterable[Character]) -> dict[str, str]:
 
 
 def _able_sides(quest: Quest) -> dict[str, str]:
-    sides = dict.fromkeys(side for _, side, _ in quest.standing())
-    return {side: Thing(quest.state, side).name for side in sides}
+    one_of_each = {side: key for key, side, _ in quest.standing()}
+    return _sides(Character(quest.state, key) for key in one_of_each.values())

@@ -17,7 +17,15 @@ RANGED, MELEE, THROWN = "ranged", "melee", "thrown"
 BASIC_AP = 2
 HIGHEST = 999
 
+# R20: the two sides of those who have no team, by key.
+THE_PLAYERS, THE_ENEMY = "side:players", "side:enemy"
+_SIDE_NAMES = {THE_PLAYERS: "The players", THE_ENEMY: "The enemy"}
+
 Record = dict[str, Value]
+
+
+def _side(soldier: Fields) -> str:
+    return soldier.get("team") or (THE_PLAYERS if "owner" in soldier or soldier.get("shared") else THE_ENEMY)
 
 
 def _number(name: str, default: int, minimum: int = 0, help: str = "", *, column: bool = False) -> Number:
@@ -92,7 +100,7 @@ class Quest(Game):
     def standing(self) -> Iterator[tuple[str, str, str]]:
         """The key, side and place of each soldier who is able to fight."""
         return (
-            (key, each.get("team", key), each["place"])
+            (key, each.get("team") or _side(each), each["place"])
             for key, each in self._placed()
             if each["condition"] == FIT
         )
@@ -211,6 +219,14 @@ class Character(ArmedSoldier):
         grenades = [key for key in self.thrown if Armament(self.state, key).active]
         supplies = {"ammo": max(self.ammo, self.issued_ammo), "holster": self.holster + grenades}
         return {**super().as_new(), **supplies, "wounds": 0, "condition": FIT, "luck_points": self.luck}
+
+    @property
+    def side(self) -> str:
+        return _side(self.fields)
+
+    @property
+    def side_name(self) -> str:
+        return _SIDE_NAMES.get(self.side) or super().side_name
 
     def obeys(self, actor: Actor) -> bool:
         return (self.shared and (actor.moderator or actor.seat is not None)) or super().obeys(actor)

@@ -36,8 +36,9 @@ _BREAK = rf"(?:[.;!?]++[ \n]?|\n)(?P<bullet>{BULLET})(?:and )?(?:then,? )?"
 _EDGE = rf"(?=[,&]|[(]with |(?:and|then|with|using|at|on|into)\b|x? ?[0-9]+\b)|{END}"
 # A later sentence that starts like this is meant as an action, and posting it as talk would give it away.
 _PLAINLY_ACTION = r"move to|aim [0-9]|aim at|focus fire|snap shot|aimed shot|suppressive fire"
-_LEFT_BEHIND = re.compile(
-    rf"[.;!?\n] ?{BULLET}(?P<words>with (?:luck|re-?roll)(?=[.;!\n]|$)|(?:{_PLAINLY_ACTION})\b)|orders{COLON}"
+_STRAY = re.compile(
+    rf"[.;!?\n] ?{BULLET}"
+    rf"(?P<words>(?P<luck>with (?:luck|re-?roll))(?=[.;!\n]|$)|(?:{_PLAINLY_ACTION})\b)|orders{COLON}"
 )
 _SPELLINGS = ("focus fire", "snap shot", "aimed shot", "suppressive fire", "reload", "fire", "shoot")
 _WHOLE = r"(?!\.[0-9])"
@@ -72,12 +73,30 @@ def read_actions(cursor: Cursor) -> tuple[list[Action], tuple[int, int]]:
                 raise
             break
     cursor.position = end
-    if (stray := _LEFT_BEHIND.search(cursor.text, end)) and stray["words"]:
-        raise Refusal(
-            f"“{cursor.folded.typed(*stray.span('words'))}” stands apart from these orders, so it would be "
-            f"posted as talk. Keep the actions together, like “{LIKE} with luck”."
-        )
+    _refuse_strays(cursor)
     return read, cursor.folded.span(start, end)
+
+
+def goes_on_as_action(cursor: Cursor) -> bool:
+    """Whether the verb at the cursor goes on as an action does: "hold the line" does not."""
+    cursor.take(ANY_VERB)
+    names = (_SOLDIER, _WEAPON, places_of(cursor))
+    return bool(
+        cursor.sees(rf"""(?=[,"0-9]|x[0-9]|(?:with|then)\b)|{END}""")
+        or any(cursor.sees("(?:at|to|into|on)?", "(?:the)?", name) for name in names)
+    )
+
+
+def _refuse_strays(cursor: Cursor) -> None:
+    """Refuse an action that some talk has parted from its orders."""
+    for stray in _STRAY.finditer(cursor.text, cursor.position):
+        if not stray["words"]:
+            return
+        if stray["luck"] or goes_on_as_action(cursor.at(stray.start("words"))):
+            raise Refusal(
+                f"“{cursor.folded.typed(*stray.span('words'))}” stands apart from these orders, so it would "
+                f"be posted as talk. Keep the actions together, like “{LIKE} with luck”."
+            )
 
 
 def _meant_as_action(cursor: Cursor, runs_on: bool) -> bool:

@@ -1,8 +1,9 @@
 """The Skirmish ruleset, S1 to S23 of rules.md."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from combat.rules.ruleset import Fight, Fighting, Ruleset
+from combat.rules.ruleset import Fighting, Ruleset
 from combat.rules.skirmish import consequences, orders, sparring, stances
 from combat.rules.skirmish.remedies import REMEDIES
 from combat.rules.skirmish.things import AT_BASE, Fighter, Gun, Skirmish
@@ -23,6 +24,13 @@ class SkirmishRules(Ruleset):
     orders = orders.ORDERS
     joining = ("name", "team", "holster")
     remedies = REMEDIES
+
+    def suggested(self, state: State) -> Fields:
+        """The team with the fewest living soldiers, and the armory's first weapons."""
+        living = Counter(soldier.team for soldier in state.each(Fighter) if not soldier.dead)
+        teams = sorted(state.register("team").keys, key=living.__getitem__)
+        holster = state.register("weapon").keys[: Skirmish(state).holster_size]
+        return {"holster": holster} | ({"team": teams[0]} if len(teams) > 1 else {})
 
     def settle(self, turn: Turn, was: Mapping[str, Fields]) -> None:
         consequences.settle(turn, was)
@@ -50,9 +58,6 @@ class SkirmishRules(Ruleset):
     def concerns_everyone(self, change: Change) -> bool:
         life_or_death = change.field == "health" and 0 in (change.old, change.new)
         return life_or_death or change.field == "location" or super().concerns_everyone(change)
-
-    def fight(self, turn: Turn, first: Sequence[str], second: Sequence[str]) -> Fight:
-        return sparring.fight(turn, first, second)
 
     def tactics(self) -> Mapping[str, Fighting]:
         return sparring.TACTICS

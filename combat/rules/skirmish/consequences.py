@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from combat.rules.refusals import Refusal
 from combat.rules.skirmish import combat
 from combat.rules.skirmish.things import Fighter, Skirmish
-from combat.rules.state import Fields, State
+from combat.rules.state import GAME, Fields, State
 from combat.rules.turn import Turn
 
 
@@ -16,6 +16,9 @@ def settle(turn: Turn, was: Mapping[str, Fields]) -> None:
     for key, old in was.items():
         if key.startswith("weapon:"):
             attackers += turn.each(Fighter)
+        elif key == GAME and old.get("outcome") != Skirmish(turn).outcome:  # As after an undo.
+            attackers += turn.each(Fighter)
+            regrouped = True
         elif key.startswith("soldier:"):
             soldier = Fighter(turn, key)
             attackers.append(soldier)
@@ -33,6 +36,8 @@ def settle(turn: Turn, was: Mapping[str, Fields]) -> None:
             _review_combat(
                 turn, attacker, regrouped or attacker.target != was.get(attacker.key, {}).get("target")
             )
+        elif attacker.last_round:  # An undo has taken back the targeting, and left its rounds.
+            attacker.last_round = None
     if regrouped:
         _review_outcome(turn, sides_hit)
 
