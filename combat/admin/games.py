@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -15,7 +16,7 @@ from combat.admin.pages import Pages, own_game
 from combat.forms.desk.actions import BulkForm, setting
 from combat.forms.desk.edits import SettingsForm
 from combat.forms.desk.founding import CopyForm, FileForm, RulesetForm, StartForm
-from combat.rules.refusals import Refusal, counted
+from combat.rules.refusals import Mistakes, Refusal, counted
 from combat.rules.state import GAME
 from combat.selectors.games import current
 from combat.selectors.moderators import moderated_by
@@ -63,6 +64,8 @@ class GamePages(Pages):
                 game = form.save()
                 messages.success(request, f"{game.name} has started, and you moderate it.")
                 return redirect("admin:combat_game_change", game.id)
+        except Mistakes as mistakes:
+            form.add_error(None, ValidationError(mistakes.messages))
         except Refusal as refusal:
             form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
         return self.form_page(

@@ -11,12 +11,12 @@ from django.utils.http import content_disposition_header
 from combat.admin.pages import game_of, report
 from combat.admin.things import ThingPages
 from combat.forms.desk.spreadsheets import ConfirmForm, UploadForm
-from combat.rules.refusals import Refusal
+from combat.rules.refusals import Mistakes, Refusal
 from combat.services import spreadsheets
 from combat.services.moderating import moderating
 from combat.spreadsheets.files import as_csv
 from combat.spreadsheets.rosters import rows_of
-from combat.spreadsheets.tables import Mistakes, Table
+from combat.spreadsheets.tables import Table
 from combat.spreadsheets.workbooks import as_xlsx
 
 CONTENT_TYPES = {

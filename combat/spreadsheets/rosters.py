@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from combat.rules.editing import edit, make
 from combat.rules.fields import Spec, is_blank
-from combat.rules.refusals import Refusal
+from combat.rules.refusals import MistakeList, Mistakes, Refusal
 from combat.rules.state import Fields, State, Value
 from combat.rules.text import reads_as
 from combat.rules.things import Team, Thing
 from combat.rules.turn import Turn
-from combat.spreadsheets.tables import MistakeList, Mistakes, Table
+from combat.spreadsheets.tables import Table
 
 _TOTALS = ("total", "totals", "grand total", "sum", "average")
 

@@ -5,32 +5,12 @@ from typing import Any, NamedTuple
 
 from combat.rules.editing import field_called
 from combat.rules.fields import Spec, is_blank
-from combat.rules.refusals import Refusal, listed
+from combat.rules.refusals import MistakeList, Refusal, listed
 from combat.rules.text import near_misses, reads_as, shortened
 from combat.spreadsheets.readings import MOST_ROWS, TOO_MANY_ROWS, Cell, Reading, Rows, Unreadable
 
 ROWS_ABOVE_HEADINGS = 20
 MOST_COLUMNS = 200
-MOST_MISTAKES = 20
-
-
-class Mistakes(Refusal):
-    """All that is wrong with a file, so that it can be put right in one go."""
-
-    def __init__(self, messages: Sequence[str]) -> None:
-        super().__init__(messages[0])
-        self.messages = list(messages)
-
-
-class MistakeList(list[str]):
-    def note(self, message: str) -> None:
-        self.append(message)
-        if len(self) == MOST_MISTAKES:
-            raise Mistakes([*self, f"Reading stopped at {MOST_MISTAKES} mistakes, so there may be more."])
-
-    def refuse(self) -> None:
-        if self:
-            raise Mistakes(self)
 
 
 class Table(NamedTuple):

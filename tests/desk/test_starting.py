@@ -155,3 +155,21 @@ def test_a_form_sent_twice_starts_one_game(general, way):
     form = start_form(general, way)
     assert saved(form, name="Marsh").url == saved(form, name="Marsh").url
     assert Game.objects.filter(name="Marsh").count() == 1
+
+
+def test_a_game_files_mistakes_are_listed_together(general, tmp_path):
+    text = HEAD + "[[soldiers]]\nname = 'Cy'\nhelth = 3\n[[soldiers]]\nname = 'Di'\nplayer = 'nobody'"
+    page = refused(start_form(general, "file"), file=toml(text))
+    (tmp_path / "game.toml").write_text(text)
+    with pytest.raises(CommandError) as error:
+        call_command("loadgame", tmp_path / "game.toml")
+    for told in (page, str(error.value)):
+        assert "number 1 (Cy): No field is called helth" in told
+        assert "number 2 (Di): No account is called nobody" in told
+
+
+def test_a_refused_weapon_is_not_also_reported_missing_from_each_holster(general):
+    text = HEAD + "[[weapons]]\nname = 'Gun'\ndamage_rating = 0\n[[soldiers]]\nname = 'Cy'\nholster = ['Gun']"
+    page = refused(start_form(general, "file"), file=toml(text))
+    assert "Damage Rating must be at least 1" in page
+    assert "No weapon is called" not in page
