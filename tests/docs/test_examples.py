@@ -11,6 +11,8 @@ from tests.rules.play import Play
 from tests.server import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("combat/rules/*/rules.md"))]
+# Hosting's code is for the shell, where `kill -9` is no edit of Kills.
+ABOUT_PLAY = [page for page in PAGES if page.name != "hosting.md"]
 
 RESISTANCE = {
     "name": "The Gate",
@@ -85,7 +87,7 @@ def plays(text):
     return causes
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", ABOUT_PLAY, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_example_comment_plays(page):
     assert {text: result for text in set(examples(page)) if (result := plays(text)) is not True} == {}
 
