@@ -1,9 +1,10 @@
-"""Finds the game of a request, for a user who may read it."""
+"""Reads a request: its game, for a user who may read it, and what it asks for."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from django.http import Http404, HttpRequest
+from django_htmx.middleware import HtmxDetails
 
 from combat.models import Head
 from combat.selectors import games
@@ -38,6 +39,12 @@ def locked(request: HttpRequest, slug: str) -> Iterator[Writer]:
         if not writer.game.may_read(request.user):
             raise Http404
         yield writer
+
+
+def htmx(request: HttpRequest) -> HtmxDetails:
+    """What django-htmx's middleware read of the request. It is true if the page asked for only a part."""
+    details: HtmxDetails = request.htmx  # type: ignore[attr-defined]
+    return details
 
 
 def whole_number(text: str | None) -> int | None:

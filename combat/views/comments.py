@@ -15,7 +15,7 @@ from combat.selectors.games import Snapshot
 from combat.services import limits
 from combat.services.comments import TokenReused, TooFast
 from combat.services.records import labelled_changes
-from combat.views.access import locked, readable
+from combat.views.access import htmx, locked, readable
 from combat.views.changes import ChangeLine, change_lines
 from combat.views.game import page
 from combat.views.jinja import macro
@@ -56,7 +56,7 @@ def post(request: HttpRequest, slug: str) -> HttpResponse:
         if isinstance(refusal, TooFast):
             response["Retry-After"] = refusal.wait
         return response
-    if not request.headers.get("HX-Request"):
+    if not htmx(request):
         chosen = request.POST.get("as", "")
         return redirect(f"{game.url}{f'?as={chosen}' if chosen in game.state.things else ''}#play")
     posted = macro("game/update.html", "posted")
@@ -93,7 +93,7 @@ def _read(game: Snapshot, text: str, rehearsal: Rehearsal) -> Reading:
 
 
 def _answer(request: HttpRequest, game: Snapshot, reading: Reading, status: int = 200) -> HttpResponse:
-    if request.headers.get("HX-Request"):
+    if htmx(request):
         return HttpResponse(
             macro("game/reading.html", "reading")(reading, Panel(request, game)), status=status
         )

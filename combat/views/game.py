@@ -12,7 +12,7 @@ from combat.rules.things import Stat
 from combat.selectors import lobby, log
 from combat.selectors.games import Snapshot
 from combat.services import members
-from combat.views.access import readable, whole_number
+from combat.views.access import htmx, readable, whole_number
 from combat.views.entries import shown
 from combat.views.panels import Panel
 from combat.views.table import Table
@@ -24,7 +24,7 @@ ENTRIES_SHOWN = 25
 @never_cache
 def game_page(request: HttpRequest, slug: str) -> HttpResponse:
     game = readable(request, slug)
-    if request.headers.get("HX-Request") and "before" in request.GET:
+    if htmx(request) and "before" in request.GET:
         left_off = whole_number(request.GET.get("left_off"))
         return render(request, "game/log.html", _log(request, game, left_off))
     return page(request, game)

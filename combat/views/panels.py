@@ -13,6 +13,7 @@ from combat.rules.things import Soldier
 from combat.selectors.games import Snapshot
 from combat.selectors.log import StoredSecrets
 from combat.services.members import why_not_join
+from combat.views.access import htmx
 from combat.views.jinja import macro
 
 
@@ -64,7 +65,7 @@ class Panel:
     @cached_property
     def hidden_fields(self) -> Markup:
         """What a form needs to post with no JavaScript. A page that runs it adds its own."""
-        if self.request.headers.get("HX-Request"):
+        if htmx(self.request):
             return Markup()
         return macro("game/controls.html", "hidden_fields")(
             get_token(self.request), new_salt(), self.game.head

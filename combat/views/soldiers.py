@@ -14,7 +14,7 @@ from combat.rules.refusals import Refusal
 from combat.rules.things import Stat
 from combat.selectors.games import Snapshot
 from combat.services.comments import TooFast
-from combat.views.access import locked, readable
+from combat.views.access import htmx, locked, readable
 from combat.views.jinja import macro
 from combat.views.live import update
 from combat.views.panels import Panel
@@ -43,7 +43,7 @@ def soldier(request: HttpRequest, slug: str, number: str) -> HttpResponse:
             form.refuse(refusal)
             return _show(request, sheet, 429 if isinstance(refusal, TooFast) else 422)
     game = writer.game
-    if not request.headers.get("HX-Request"):
+    if not htmx(request):
         return redirect(game.url)
     posted = macro("game/update.html", "posted")(
         update(game, [entry]) if entry else "", Panel(request, game), None
@@ -73,7 +73,5 @@ def _sheet(request: HttpRequest, game: Snapshot, key: str) -> dict[str, Any]:
 
 
 def _show(request: HttpRequest, sheet: dict[str, Any], status: int = 200) -> HttpResponse:
-    template = (
-        "game/cell.html" if request.headers.get("HX-Request") and sheet["cell"] else "game/soldier.html"
-    )
+    template = "game/cell.html" if htmx(request) and sheet["cell"] else "game/soldier.html"
     return render(request, template, sheet, status=status)

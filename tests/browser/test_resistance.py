@@ -144,6 +144,7 @@ def test_the_builder_stops_at_the_soldiers_ap_and_shows_why_orders_cannot_work(s
 def test_orders_can_be_previewed_and_given_without_javascript(site, slug, open_page):
     site.client("general").comment(slug, "Firefight: Quay 0, Gate 1")
     ada = open_page(f"/games/{slug}/", "ada", width=360, java_script_enabled=False)
+    ada.get_by_text("Build your own orders").click()
     ada.get_by_label("Actions, with commas").fill("aim at Guard, aimed shot")
     press(ada, "Show the odds")
     expect(ada.locator("#reading")).to_contain_text("hit 100%")

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from combat.forms.history import HistoryFilter
 from combat.models import Entry
 from combat.selectors.history import Matches, numbered
-from combat.views.access import readable, whole_number
+from combat.views.access import htmx, readable, whole_number
 from combat.views.entries import shown
 
 ENTRIES_SHOWN = 20
@@ -39,6 +39,6 @@ def history(request: HttpRequest, slug: str) -> HttpResponse:
         "older": form.query(before=oldest) if matches.between(1, oldest - 1) else None,
         "newer": form.query(after=newest) if matches.between(newest + 1, game.head) else None,
     }
-    partial = request.headers.get("HX-Target") == "results"
+    partial = htmx(request).target == "results"
     template = "history/results.html" if partial else "history/page.html"
     return render(request, template, context, status=422 if form.errors else 200)
