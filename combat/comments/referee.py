@@ -89,6 +89,8 @@ def rehearse(
         # A secret that the rehearsal has seen must no more decide a refusal than a die may.
         if unknowns != _unknowns(dice, turn) and not isinstance(order, LooseRoll):
             uncertain, fateful = True, fateful or order.fateful
+            # Whether the next order is skipped would hang on the secret, so act as if one had been.
+            skipped |= order.fateful and unknowns[1] != _unknowns(dice, turn)[1]
     return Rehearsal(steps, None if uncertain else turn, overwrites)
 
 

@@ -217,3 +217,12 @@ def test_the_log_has_the_fixed_fields_of_a_tally_and_an_attack(general, ada, dic
     attack = {"target_number": 43, "total": 18, "success": False, "degrees": -5, "naturals": [2, 3, 4]}
     assert tally.items() <= events["challenge_tallied"].items()
     assert (attack | {"soldier": "Ada", "target": "Guard", "tick": 6}).items() <= events["attack"].items()
+
+
+@pytest.mark.parametrize("sealed", ["hold", "move to Tower"])
+def test_whether_an_order_would_be_skipped_after_a_round_tells_nothing_of_sealed_orders(sealed):
+    play = firefight("Guard at Lane", auto_resolve=True)
+    for who, orders in {"ada": "hold", "bo": "hold", "eve": "hold", "dee": sealed}.items():
+        play.say(who, f"Orders: {orders}")
+    steps = play.rehearse("cy", "Orders: hold. Orders: strike Guard. Tally").steps
+    assert [step.depends_on_dice for step in steps] == [False, True, True]

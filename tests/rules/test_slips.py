@@ -82,6 +82,7 @@ def test_a_miswritten_secret_is_refused_and_cannot_be_posted_as_talk(typed):
         "Your orders: hold the line",
         "Out of order. Wait!",
         "Hold on, wait for me",
+        "I need orders from Ada:\n- move, aim or hold",
         "We went in order to strike Guard",
         "That challenge was hidden, and it was Wits vs 20 after all",
     ],
@@ -98,6 +99,9 @@ def test_talk_of_orders_and_challenges_stays_talk(talk):
         ("Firefight:\n- Lane 0\n- Wall: 2", "Firefight: Lane 0, Wall 2"),
         ("Firefight: Lane 0\nWall 2\nAmbush: Guards -2", "Firefight: Lane 0, Wall 2. Ambush: Guards -2"),
         ("Firefight: Lane 0, Wall 2\nRound 1", "Firefight: Lane 0, Wall 2"),
+        ("Firefight: Lane 0, Wall 2\nYard 0, Pit 1", "Firefight: Lane 0, Wall 2, Yard 0, Pit 1"),
+        ("Firefight: Lane 0\nAda's Wounds -1", "Firefight: Lane 0. Ada's Wounds -1"),
+        ("Challenge: Wits vs 20. For Ada! It is dark, secret, and long", "Challenge: Wits vs 20"),
         ("**Ambush:** Guards -2", "Ambush: Guards -2"),
     ],
 )
@@ -129,6 +133,14 @@ def test_a_name_that_starts_like_a_bullet_can_start_an_edit(play, name):
     assert (edited["soldier"], edited["new"]) == (name, 1)
 
 
+def test_a_place_of_the_same_comment_may_end_like_a_word_of_the_language():
+    play = scene()
+    play.say(
+        "general", "Firefight: Station 0, Moat 1. Place Captain at Moat. As Captain: Orders: move to Station"
+    )
+    assert play["Captain"].orders
+
+
 def test_hidden_counts_among_options_in_a_later_sentence():
     assert "vs [sealed " in scene().say("general", "Challenge: Wits vs 20. For Ada, hidden").played.text
 
@@ -150,6 +162,11 @@ def test_a_challenges_dice_excuse_no_later_order(then):
     play = scene()
     play.say("general", "Challenge: Body vs 20")
     assert play.refusal("ada", f"Roll. {then}")
+
+
+@pytest.mark.parametrize("then", ["Tally", "Place Ada at Moon", "Place Ada at Wall, Bo at Yard"])
+def test_what_no_round_could_allow_is_refused_even_after_one(then):
+    assert firefight().refusal("general", f"Resolve. {then}")
 
 
 def test_talk_is_compared_with_the_roster_only_so_often(monkeypatch):

@@ -1,7 +1,7 @@
 """Plays a challenge: opening it, its rolls, Luck, and the tally (R5 to R15)."""
 
 from combat.rules.dice import Pool
-from combat.rules.refusals import Barred, Refusal, listed
+from combat.rules.refusals import Barred, Refusal, Unready, listed
 from combat.rules.resistance.challenge import Challenge, voice
 from combat.rules.resistance.rolling import SIDES, judge, lowest, rerolled, stored
 from combat.rules.resistance.things import Character, Quest
@@ -54,7 +54,9 @@ def spender(turn: Turn) -> tuple[Challenge, Character]:
     """R14: the open challenge, and the soldier whose Luck the poster spends on it."""
     challenge = Challenge.open(turn)
     if not challenge:
-        raise Refusal("No challenge is open. In a firefight, add “with luck” or “with reroll” to an action.")
+        raise _none_open(
+            turn, "No challenge is open. In a firefight, add “with luck” or “with reroll” to an action."
+        )
     if challenge.soldier:
         soldier = Character(turn, challenge.soldier)
         if not soldier.obeys(turn.actor) or turn.speaking_as not in (None, soldier.key):
@@ -117,7 +119,7 @@ def tally(turn: Turn) -> None:
     """R15: the QM's Tally moves the challenge on, and a player's passes up their Luck."""
     challenge = Challenge.open(turn)
     if not challenge:
-        raise Refusal("No challenge is open, so there is nothing to tally.")
+        raise _none_open(turn, "No challenge is open, so there is nothing to tally.")
     if turn.actor.moderator:
         if challenge.missing:
             _complete(turn, challenge)
@@ -235,6 +237,11 @@ def _tally(turn: Turn, challenge: Challenge) -> None:
         luck_bonus=challenge.luck_bonus,
         **judge(challenge.naturals, challenge.added, target)._asdict(),
     )
+
+
+def _none_open(turn: Turn, message: str) -> Refusal:
+    """A round's dice can close a challenge, by killing whoever it waits for, but never open one."""
+    return Refusal(message) if Challenge.latest(turn) and Challenge.open(turn.start) else Unready(message)
 
 
 def _spend(soldier: Character) -> list[int]:

@@ -37,7 +37,8 @@ class OpenFirefight(ModeratorOrder):
         place = rf"(?P<name>{FEW_WORDS})[ :=(]+(?:cover )?(?P<cover>-?[0-9]+)\)?(?= ?{comma}|{END})"
         cover: dict[str, int] = {}
         # One place to a line makes a list. With no bullet, a line may instead be another order.
-        line = rf"(?:; ?\n?|\n)(?:(?=[-*•0-9]){BULLET}|(?!resolve |luck |[^\n;]{{0,70}}[:=]))(?={place})"
+        order = r"resolve |luck |[^\n;]{0,70}(?:[:=]|'s |dice)"
+        line = rf"(?:; ?\n?|\n)(?:(?=[-*•0-9]){BULLET}|(?!{order}))(?={place})"
         between = ""
         while not cover or cursor.take(between):
             found = cursor.take(place)
@@ -52,7 +53,7 @@ class OpenFirefight(ModeratorOrder):
             if len(cover) == MOST_PLACES:
                 raise Refusal(f"A firefight is limited to {MOST_PLACES} places.")
             cover[name] = _COVER.clean(found.number("cover"), cursor.state)
-            between = between or (comma if cursor.sees(comma) else line)
+            between = between or (rf"{comma}|\n(?={place},)" if cursor.sees(comma) else line)
         return cls(cover)
 
     def describe(self, state: State) -> str:
@@ -75,6 +76,8 @@ class Place(ModeratorOrder):
         at, known = "(?:at|in|on)", places_of(cursor)
         if found := cursor.take("place", Named("soldier"), at, known, END):
             return cls(found["soldier"], found["place"])
+        if cursor.sees("place", Named("soldier"), at, known, ", ?and|and|,", Named("soldier"), at):
+            raise Refusal("Place each soldier in a sentence of its own.")
         # An earlier order of this comment may yet open the firefight, so any other place is looked up later.
         if found := cursor.take("place", Named("soldier"), "at", rf"(?P<place>{FEW_WORDS}){END}"):
             return cls(found["soldier"], cursor.typed(found, "place"), known=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from combat.rules.refusals import Refusal
+from combat.rules.refusals import Refusal, Unready
 from combat.rules.resistance.actions import (
     AIM,
     AIMED,
@@ -46,7 +46,7 @@ def place_called(quest: Quest, typed: str) -> str:
         for place in quest.places:
             if reads_as(place) == wanted:
                 return place
-    raise Refusal(unknown("place", typed, quest.places))
+    raise Unready(unknown("place", typed, quest.places))
 
 
 def checked(soldier: Character, typed: Sequence[Action]) -> list[Action]:

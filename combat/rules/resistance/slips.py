@@ -4,10 +4,10 @@ import re
 
 from combat.rules.cursor import Cursor
 from combat.rules.refusals import Refusal
-from combat.rules.resistance import challenge_orders, typed_actions
-from combat.rules.resistance.challenge_orders import VERSUS
+from combat.rules.resistance import typed_actions, typed_terms
 from combat.rules.resistance.things import Quest
 from combat.rules.resistance.typed_actions import ANY_VERB, BULLET, goes_on_as_action
+from combat.rules.resistance.typed_terms import VERSUS
 
 # "My orders:", "Order -", "Odrers (round 1):" and the like, just before an action.
 _ORDERS = (
@@ -19,7 +19,7 @@ _CHALLENGE = r"(?<![^\W_])cha?l{1,3}[ae]?n?ge?(?![^\W_])"
 _NO_KEYWORD = rf"(?:(?<![^\n])|(?<=: ))(?={ANY_VERB}[^\n.,!?]{{1,60}}, ?(?:then )?{ANY_VERB})"
 _HEADING = re.compile(rf"(?P<orders>{_ORDERS}|{_NO_KEYWORD})|{_CHALLENGE}[^\n:.]{{0,12}}[:-]")
 _SECRET_ORDERS = re.compile(rf"(?<![^\W_])orders[*_]{{0,3}} ?:|{_ORDERS}")
-_HIDDEN = re.compile(rf"(?<![^\W_]){challenge_orders.HIDDEN}(?![^\W_])")
+_HIDDEN = re.compile(rf"(?<![^\W_]){typed_terms.HIDDEN}(?![^\W_])")
 _AS_TALK = "To show it as talk, put it in backticks."
 
 
@@ -41,5 +41,5 @@ def check_talk(cursor: Cursor, end: int) -> None:
         if _HIDDEN.search(nearby) and re.search(VERSUS, nearby):
             raise Refusal(
                 "This looks like a hidden challenge, but would be posted as talk, number and all. "
-                f"Start its sentence like “{challenge_orders.LIKE}, hidden”. {_AS_TALK}"
+                f"Start its sentence like “{typed_terms.LIKE}, hidden”. {_AS_TALK}"
             )

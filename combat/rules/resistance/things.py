@@ -17,8 +17,8 @@ RANGED, MELEE, THROWN = "ranged", "melee", "thrown"
 BASIC_AP = 2
 HIGHEST = 999
 
-# R20: the two sides of those who have no team, by key.
-THE_PLAYERS, THE_ENEMY = "side:players", "side:enemy"
+# R20: the two sides of those who have no team. There is no entry 0, so no thing has these keys.
+THE_PLAYERS, THE_ENEMY = "side:0.1", "side:0.2"
 _SIDE_NAMES = {THE_PLAYERS: "The players", THE_ENEMY: "The enemy"}
 
 Record = dict[str, Value]

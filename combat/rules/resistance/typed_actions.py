@@ -79,10 +79,12 @@ def read_actions(cursor: Cursor) -> tuple[list[Action], tuple[int, int]]:
 
 def goes_on_as_action(cursor: Cursor) -> bool:
     """Whether the verb at the cursor goes on as an action does: "hold the line" does not."""
+    if cursor.sees("hold|wait|re-?load|focus fire|aimed shot", rf"(?=,)|{END}"):
+        return True
     cursor.take(ANY_VERB)
     names = (_SOLDIER, _WEAPON, places_of(cursor))
     return bool(
-        cursor.sees(rf"""(?=[,"0-9]|x[0-9]|(?:with|then)\b)|{END}""")
+        cursor.sees(r'(?=["0-9]|x[0-9]|(?:with|then)\b)')
         or any(cursor.sees("(?:at|to|into|on)?", "(?:the)?", name) for name in names)
     )
 
@@ -202,7 +204,7 @@ class _Reader:
         if not linked and (cursor.sees(_EDGE) or cursor.sees(ANY_VERB)):
             return None
         # An earlier order of this comment may yet open the firefight, so a place is looked up later.
-        words = rf"(?P<place>{FEW_WORDS})(?= ?(?:{_EDGE}))"
+        words = rf"(?P<place>{FEW_WORDS})(?![^\W_])(?= ?(?:{_EDGE}))"
         if placed and self.free_words and (found := cursor.take(words)):
             return "place", cursor.typed(found, "place")
         if verb == actions.MOVE:

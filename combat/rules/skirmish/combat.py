@@ -1,7 +1,7 @@
 """A combat: targeting, firing and withdrawal (S11 to S23). Steps 2 to 5 are in rounds.py."""
 
 from combat.rules.refusals import Barred, Refusal, Unready, counted, listed
-from combat.rules.skirmish import base, rounds
+from combat.rules.skirmish import readiness, rounds
 from combat.rules.skirmish.things import IN_THE_FIELD, Fighter, Gun, Skirmish
 from combat.rules.state import Value
 from combat.rules.turn import Turn
@@ -13,15 +13,15 @@ def target(turn: Turn, attacker: Fighter, defender: Fighter) -> None:
         raise Barred(f"{attacker} cannot target themselves.")
     if defender.side == attacker.side:
         raise Barred(f"{defender} is on {attacker}'s own team, {attacker.side_name}. Target an enemy.")
-    base.require_alive(attacker)
-    base.require_running(turn)
+    readiness.require_alive(attacker)
+    readiness.require_running(turn)
     if attacker.target == defender.key:
         turn.tell("still_targeting", _about(attacker), soldier=attacker.name, target=defender.name)
         return
     if attacker.target:
         raise Refusal(f"{attacker} is already attacking {attacker.defender}. Post “I withdraw” first.")
     if defender.dead:
-        raise base.refusal_of_death(defender, f"{defender} is already Dead.")
+        raise readiness.refusal_of_death(defender, f"{defender} is already Dead.")
     if not defender.combatant:
         raise Unready(f"{defender} is at base, where nobody can be targeted.")
     if not attacker.holster:
@@ -30,7 +30,7 @@ def target(turn: Turn, attacker: Fighter, defender: Fighter) -> None:
         raise Refusal(f"{attacker} has {attacker.ammo} Ammo, too little for a shot from any weapon carried.")
     _require_rounds_left(turn, attacker)
     if attacker.location != IN_THE_FIELD:
-        base.enter(turn, attacker)
+        readiness.enter(turn, attacker)
     attacker.target, attacker.combat = defender.key, turn.new_key("combat")
     turn.tell("targeted", _about(attacker), soldier=attacker.name, target=defender.name)
 
@@ -43,8 +43,8 @@ def check_shot(turn: Turn, attacker: Fighter, defender: Fighter, weapon: Gun, sh
     if not 1 <= shots <= weapon.max_shots:
         most = "1 shot" if weapon.max_shots == 1 else f"1 to {weapon.max_shots} shots"
         raise Barred(f"{weapon} fires {most} a round, not {shots:,}.")
-    base.require_alive(attacker)
-    base.require_running(turn)
+    readiness.require_alive(attacker)
+    readiness.require_running(turn)
     if shots > (affordable := weapon.arm.most_shots(attacker.ammo)):
         way_out = f"That pays for {counted(affordable, 'shot')}." if affordable else "Try another weapon."
         raise Barred(
@@ -53,7 +53,7 @@ def check_shot(turn: Turn, attacker: Fighter, defender: Fighter, weapon: Gun, sh
         )
     if attacker.target != defender.key:
         if defender.dead:
-            raise base.refusal_of_death(defender, f"{defender} is already Dead.")
+            raise readiness.refusal_of_death(defender, f"{defender} is already Dead.")
         if attacker.target:
             raise Unready(
                 f"{attacker} is attacking {attacker.defender}, not {defender}. "
@@ -95,7 +95,7 @@ def fire(turn: Turn, attacker: Fighter, defender: Fighter, weapon: Gun, shots: i
 
 def withdraw(turn: Turn, attacker: Fighter) -> None:
     """Step 6, by choice."""
-    base.require_alive(attacker)
+    readiness.require_alive(attacker)
     if not attacker.target:
         raise Refusal(f"{attacker} is not attacking anyone, and only an Attacker withdraws.")
     end(turn, attacker, "withdrew")

@@ -6,7 +6,7 @@ from typing import Self
 from combat.rules.cursor import END, NUMBER, Cursor, Named
 from combat.rules.orders import ModeratorOrder, Order
 from combat.rules.refusals import Barred, Refusal, counted, listed
-from combat.rules.skirmish import base, combat, consequences
+from combat.rules.skirmish import combat, consequences, readiness
 from combat.rules.skirmish.things import Fighter, Gun
 from combat.rules.state import State, Value
 from combat.rules.turn import Turn
@@ -41,7 +41,7 @@ class SetStats(Order):
         return f"Set Accuracy to {self.accuracy} and Dodge to {self.dodge}"
 
     def carry_out(self, turn: Turn) -> None:
-        base.set_stats(turn, turn.soldier(Fighter), self.accuracy, self.dodge)
+        readiness.set_stats(turn, turn.soldier(Fighter), self.accuracy, self.dodge)
 
 
 class LockAndLoad(Order):
@@ -49,7 +49,7 @@ class LockAndLoad(Order):
     says = "Enter the Skirmish"
 
     def carry_out(self, turn: Turn) -> None:
-        base.enter(turn, turn.soldier(Fighter))
+        readiness.enter(turn, turn.soldier(Fighter))
 
 
 class ReturnToBase(Order):
@@ -57,7 +57,7 @@ class ReturnToBase(Order):
     says = "Return to base"
 
     def carry_out(self, turn: Turn) -> None:
-        base.return_to_base(turn, turn.soldier(Fighter))
+        readiness.return_to_base(turn, turn.soldier(Fighter))
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Carry(Order):
         return f"Carry {listed(Gun(state, key) for key in self.weapons)}"
 
     def carry_out(self, turn: Turn) -> None:
-        base.carry(turn, turn.soldier(Fighter), list(self.weapons))
+        readiness.carry(turn, turn.soldier(Fighter), list(self.weapons))
 
 
 @dataclass(frozen=True)
