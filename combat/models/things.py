@@ -15,9 +15,7 @@ class StoredThing(HoldsFields):
 
     class Meta:
         abstract = True
-        constraints = [
-            models.UniqueConstraint(fields=["game", "key"], name="%(class)s_key_is_unique")
-        ]
+        constraints = [models.UniqueConstraint(fields=["game", "key"], name="%(class)s_key_is_unique")]
 
 
 class NamedThing(StoredThing):
