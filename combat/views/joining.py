@@ -34,6 +34,7 @@ def join(request: HttpRequest, slug: str) -> HttpResponse:
     if why_not and game.is_member(user):
         return redirect(game.url)
     form = JoinForm(game, user, request.POST if request.method == "POST" else None)
+    form.initial = {**form.initial, **game.ruleset.suggested(game.state)}
     if not why_not and form.is_valid():
         with writing(game.id) as writer:
             try:

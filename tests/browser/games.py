@@ -17,7 +17,7 @@ weapons = [
 ]
 soldiers = [
     { name = "Ada", team = "Red", player = "ada", holster = ["Rifle"], accuracy = 90, dodge = 90 },
-    { name = "Bo", team = "Blue", player = "bo", holster = ["Pistol"], accuracy = 10, dodge = 10, health = 12 },
+    { name = "Bo", team = "Blue", player = "bo", holster = ["Pistol"], accuracy = 9, dodge = 9, health = 12 },
     { name = "Battle Droid", team = "Blue", accuracy = 5, dodge = 5, health = 900 },
 ]
 """
@@ -30,9 +30,7 @@ def cell(page, soldier, stat):
 
 
 def entry_numbers(page):
-    return page.locator("#log .entry").evaluate_all(
-        "all => all.map(entry => Number(entry.id.slice(6)))"
-    )
+    return page.locator("#log .entry").evaluate_all("all => all.map(entry => Number(entry.id.slice(6)))")
 
 
 def say(page, text):

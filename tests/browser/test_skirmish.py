@@ -31,7 +31,7 @@ def test_a_newcomer_signs_up_and_fights_to_a_death_while_two_pages_follow(site, 
     expect(newcomer.get_by_label("Dodge")).to_have_value("49")
     newcomer.get_by_role("button", name="Set stats").click()
     newcomer.get_by_role("button", name="Target Bo").click()
-    for health in ("6", "0"):  # With 70 against 10, no shot can miss.
+    for health in ("6", "0"):  # With 70 against 9, no shot can miss.
         newcomer.locator('button[value="Firing Rifle at Bo x3"]').click()
         expect(cell(newcomer, "Bo", "Health")).to_have_text(health)
 
