@@ -3,7 +3,6 @@
 from typing import Any
 
 from axes.models import AccessFailureLog, AccessLog
-from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth import admin as auth
 from django.contrib.auth.models import Group, User
@@ -13,6 +12,7 @@ from django.utils.decorators import method_decorator
 from django.utils.html import format_html
 from django.views.decorators.csrf import csrf_protect
 
+from combat.admin.pages import site_address
 from combat.services.accounts import delete_account
 from gndt.accounts.forms import SignInForm
 from gndt.accounts.passwords import reset_path
@@ -38,7 +38,7 @@ class AccountAdmin(auth.UserAdmin):  # type: ignore[type-arg]
 
     @admin.action(description="Make a link to choose a new password", permissions=["change"])
     def make_reset_link(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        site = settings.GNDT_URL or request.build_absolute_uri("/").removesuffix("/")
+        site = site_address(request)
         for user in queryset:
             link = site + reset_path(user)
             note = format_html("Give {} this link. It works once, within a day: <code>{}</code>", user, link)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
@@ -11,7 +10,7 @@ from django.utils.html import format_html
 
 from combat import models
 from combat.admin.columns import Column, choice_filter, column
-from combat.admin.pages import InGame, game_of
+from combat.admin.pages import InGame, game_of, site_address
 from combat.admin.things import ThingPages
 from combat.forms.desk.actions import (
     BulkForm,
@@ -89,7 +88,7 @@ class InvitationPages(InGame):
 
     def get_list_display(self, request: HttpRequest) -> Any:
         game = game_of(request)
-        site = settings.GNDT_URL or request.build_absolute_uri("/").removesuffix("/")
+        site = site_address(request)
         now = timezone.now()
         return [
             column(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, cast
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.admin.templatetags.admin_list import result_list
 from django.contrib.admin.views.main import ChangeList
@@ -42,6 +43,11 @@ def is_row_id(text: str) -> bool:
 def game_of(request: HttpRequest) -> Snapshot:
     """The game that `InGame` found for this request."""
     return cast(Snapshot, vars(request)["game"])
+
+
+def site_address(request: HttpRequest) -> str:
+    """What goes before a path in a link that will be passed on."""
+    return settings.GNDT_URL or request.build_absolute_uri("/").removesuffix("/")
 
 
 def report(request: HttpRequest, entry: Entry | None) -> None:

@@ -57,11 +57,13 @@ def migrations_in(path: Path) -> Migrations:
     try:
         with gzip.open(path) as file:
             header = json.loads(file.readline(1_000_000))
-        is_ours = header["format"] == FORMAT
+        is_ours = header["format"] == FORMAT and type(header["version"]) is int
     except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError, TypeError):
         is_ours = False
     if not is_ours:
-        raise BackupError(f"{path} is not a file that `gndt backup` wrote.")
+        raise BackupError(
+            f"{path} is not a file that `gndt backup` wrote. If it was unpacked, gzip it again."
+        )
     if header["version"] > VERSION:
         raise BackupError(f"{path} was made by a newer version of GNDT: upgrade to restore it.")
     return [(app, name) for app, name in header["migrations"]]
