@@ -1,12 +1,16 @@
 """Sends a streaming response. It borrows a thread for one piece at a time, so a paused one holds none."""
 
 import asyncio
+import logging
 from collections.abc import Iterator
 
+from django.core.exceptions import PermissionDenied
 from django.http import StreamingHttpResponse
 
 from gndt.server.messages import Receive, Refused, Send, disconnection, end, head, part, send_whole
 from gndt.server.threads import Threads
+
+log = logging.getLogger(__name__)
 
 PIECE = 64 * 1024
 # Each holds a page of entries in memory for as long as its reader dawdles.
@@ -25,6 +29,7 @@ class Downloads:
         pieces = _pieces(iter(response if with_body else ()))
         self._open += 1
         crowded = self._open > MOST_AT_ONCE
+        begun = False
         try:
             piece = await self._next(pieces)
             if crowded and len(piece) == PIECE:
@@ -33,10 +38,16 @@ class Downloads:
                 )
                 return
             await send(head(response))
+            begun = True
             while piece and not gone.done():
                 await send(part(piece))
                 piece = await self._next(pieces)
             await send(end())
+        except PermissionDenied as refusal:
+            if begun:  # uvicorn closes the connection of an unfinished answer, so the client sees the cut.
+                log.info("A download was broken off, because its reader has lost access")
+            else:
+                await send_whole(Refused(403, str(refusal)).response, send)
         finally:
             self._open -= 1
             gone.cancel()

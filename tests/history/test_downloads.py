@@ -4,6 +4,7 @@ import csv
 import io
 
 import pytest
+from django.core.exceptions import PermissionDenied
 
 from combat.rules.editing import edit
 from combat.selectors import records
@@ -49,12 +50,13 @@ def test_a_comment_never_becomes_a_formula(ada, text):
     assert rows(ada, kind="talk")[0]["text"] == "'" + text + ' "quoted",\n;=2'
 
 
-def test_a_download_stops_when_its_reader_loses_access(war, reader):
+def test_a_download_fails_when_its_reader_loses_access(war, reader):
     chunks = iter(reader.page("log.jsonl").streaming_content)
     assert next(chunks).count(b"\n") == records.PAGE
     with writing(war.id) as writer:
         writer.change(None, lambda turn: edit(turn, "game", {"public": False}))
-    assert list(chunks) == []
+    with pytest.raises(PermissionDenied):
+        next(chunks)
 
 
 def test_a_log_verifies_even_if_a_text_is_removed_while_it_downloads(reader, umpire, tmp_path):

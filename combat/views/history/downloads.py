@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain
 
 from django.contrib.auth import get_user
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
@@ -72,11 +73,11 @@ def _download(chunks: Iterator[bytes], content_type: str, name: str) -> Streamin
 def _chunks(
     request: HttpRequest, game: Snapshot, pages: Iterable[Sequence[Entry]], encode: Encoder
 ) -> Iterator[bytes]:
-    """Stops when the reader loses access. A paused download holds one chunk, and not its entries."""
+    """Fails when the reader loses access. A paused download holds one chunk, and not its entries."""
     for chunk in map(partial(encode, game), pages):
         now = games.current(game.id)
         if not now.settings.public and not now.may_read(get_user(request)):
-            return
+            raise PermissionDenied("You may no longer read this game.")  # A log that just ended would verify.
         yield chunk
 
 

@@ -3,6 +3,7 @@
 import json
 import socket
 from contextlib import ExitStack
+from http.client import IncompleteRead
 from urllib.parse import urlencode
 
 import pytest
@@ -13,6 +14,12 @@ from tests.site.games import fill, melee
 from tests.site.wire import answer, connect, request_head
 
 ORDER = "I target Dummy. Firing Rifle at Dummy x3"
+MEMBERS_ONLY = """
+from combat.rules.editing import edit
+from combat.services.writer import writing
+with writing(slug) as writer:
+    writer.change(None, lambda turn: edit(turn, "game", {"public": False}), "")
+"""
 
 
 @pytest.mark.parametrize("chunked", [False, True], ids=["stated length", "chunked"])
@@ -57,3 +64,14 @@ def test_play_goes_on_while_uploads_hang_and_downloads_are_paused(site):
         assert resumed[:1201] == list(range(1, 1202))
     site.gndt("verify", slug)
     print(f"\n{dawdlers} paused downloads and {dawdlers} hung uploads")
+
+
+def test_a_download_whose_reader_loses_access_is_broken_off_and_does_not_look_whole(site):
+    slug = site.load_game(melee("ada"))
+    fill(site, slug, "ada", 1200, "note-{}. " + "x" * 9000)
+    download = request_head("GET", f"/games/{slug}/log.jsonl")
+    with connect(site, download, small_window=True) as line, answer(line) as paused:
+        site.python(MEMBERS_ONLY, slug=slug)
+        with pytest.raises(IncompleteRead):
+            paused.read()
+    assert "Traceback" not in site.log
