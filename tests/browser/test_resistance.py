@@ -170,6 +170,9 @@ def test_one_person_can_play_the_demo_alone(site, open_page):
     for line in demo.with_suffix(".txt").read_text(encoding="utf-8").splitlines():
         who, _, text = line.partition(": ")
         assert site.client(who).comment(slug, text).status_code == 200
+    # The dice are real, and the second round needs both sides standing.
+    armored = "Ada's Armor = 30. Bo's Armor = 30. Corporal's Armor = 30"
+    assert site.client("general").comment(slug, armored).status_code == 200
     ada = is_live(open_page(f"/games/{slug}/", "ada"))
     for left in ("2 rolls to go", "1 roll to go", "The rolls total"):
         press(ada, "Roll Wits")
