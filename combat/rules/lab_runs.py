@@ -79,7 +79,8 @@ class Run:
     def _play(self, dice: Dice) -> Iterator[None]:
         """The fights that are left, with a stop after each."""
         for _ in range(self.fights - self.tally.fights):
-            yield self.tally.add(*self.trial.fight(dice))
+            self.tally.add(*self.trial.fight(dice))
+            yield None
         for place, builds in enumerate(product(self.builds, repeat=2)):
             if place == len(self.pairings):
                 self.pairings.append([0, 0, 0])

@@ -260,6 +260,11 @@ class Soldier(Thing):
     def dead(self) -> bool:
         return False
 
+    @property
+    def in_on_a_secret(self) -> bool:
+        """Whether this soldier's player can read something that other sides cannot."""
+        return False
+
     def gauge(self, field: str) -> int | None:
         """The full value of a stat that the table draws as a bar."""
         return None

@@ -144,6 +144,12 @@ def _require_harmless(turn: Turn, entry: Past, later: Sequence[Past]) -> None:
         if each.rolled or each.revealed:
             what = "Dice were rolled" if each.rolled else "A secret was revealed"
             raise Refusal(f"{what} in #{each.number}, so only a moderator can undo #{entry.number}.")
+    # Otherwise a player could join one side, read its orders, and start again on the other.
+    joined = turn.ruleset.soldier.owned_by(turn, turn.actor)
+    if any(
+        Change(each.key, "retired", None, False) in entry.changes and each.in_on_a_secret for each in joined
+    ):
+        raise Refusal(f"Your side has given secret orders, so only a moderator can undo #{entry.number}.")
 
 
 def _in_the_way(turn: Turn, entry: Past, later: Sequence[Past]) -> list[int]:

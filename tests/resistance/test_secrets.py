@@ -7,6 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from combat.models import Entry, Game
+from combat.rules.resistance.advantages import STATS
 from combat.selectors.games import current
 from tests.conftest import Browser
 from tests.factories import GameFactory, UserFactory
@@ -226,3 +227,12 @@ def test_whether_an_order_would_be_skipped_after_a_round_tells_nothing_of_sealed
         play.say(who, f"Orders: {orders}")
     steps = play.rehearse("cy", "Orders: hold. Orders: strike Guard. Tally").steps
     assert [step.depends_on_dice for step in steps] == [False, True, True]
+
+
+@pytest.mark.parametrize(("team", "status"), [("Partisans", 422), ("Guards", 200)])
+def test_a_newcomer_who_can_read_a_sides_orders_cannot_undo_joining_it(general, ada, outsider, team, status):
+    general.say(FIELD)
+    ada.say(ORDERS)
+    stats = dict.fromkeys(STATS, 2)
+    assert outsider.post(ada.game.url + "join/", {"name": "Spy", "team": team, **stats}).status_code == 302
+    assert outsider.comment(f"Undo {ada.now.head}").status_code == status

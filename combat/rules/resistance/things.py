@@ -231,6 +231,11 @@ class Character(ArmedSoldier):
     def obeys(self, actor: Actor) -> bool:
         return (self.shared and (actor.moderator or actor.seat is not None)) or super().obeys(actor)
 
+    @property
+    def in_on_a_secret(self) -> bool:
+        quest = Quest(self.state)
+        return any(each.side == self.side for each in quest.with_orders)
+
     def gauge(self, field: str) -> int | None:
         return self.luck if field == "luck_points" else None
 
