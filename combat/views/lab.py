@@ -15,7 +15,7 @@ from combat.rules.lab_runs import MOST_SECONDS, Run
 from combat.rules.refusals import Refusal
 from combat.selectors.games import Snapshot
 from combat.services import limits
-from combat.views.access import readable
+from combat.views.access import htmx, readable
 
 BATCH_SECONDS = 0.6
 _RUN_KEEPS = 3600  # seconds
@@ -23,7 +23,7 @@ _RUN_KEEPS = 3600  # seconds
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def lab(request: HttpRequest, slug: str) -> HttpResponse:
-    game, partial = readable(request, slug), bool(request.headers.get("HX-Request"))
+    game, partial = readable(request, slug), bool(htmx(request))
     if not game.ruleset.tactics():
         raise Http404
     if not game.actor(request.user).moderator:
