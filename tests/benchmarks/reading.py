@@ -58,7 +58,7 @@ PAGES = {
     "… by dates": "history/?since={since}&until={until}",
     "… by soldier and stat": "history/?soldier=Soldier{n}&stat=Health",
     "… by three filters": "history/?stat=Health&kind=play&weapon=Rifle",
-    "… by three that match nothing": "history/?soldier=Soldier{n}&author=general&weapon=Rifle",
+    "… by three that match nothing": "history/?soldier=Soldier{n}&kind=talk&weapon=Rifle",
     "An entry": "entries/{entry}/",
     "A past table": "table/?at={entry}",
     "Two tables compared": "table/?at={entry}&compare={other}",
