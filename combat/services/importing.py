@@ -20,7 +20,7 @@ from combat.rules.turn import Turn
 from combat.selectors import games, history, records
 from combat.selectors.games import Snapshot
 from combat.services import invitations, members, removal
-from combat.services.copying import Copier
+from combat.services.bulk_writer import BulkWriter
 from combat.services.founding import empty_game
 from combat.services.writer import SITE, Writer, begin, reseed, write_lock
 
@@ -45,7 +45,7 @@ def import_game(
     try:
         with Verifier() as verifier, write_lock(), transaction.atomic():
             export = Export(file, verifier)
-            game, authors = _copy(export, Copier(empty_game(slug or export.slug)), progress)
+            game, authors = _copy(export, BulkWriter(empty_game(slug or export.slug)), progress)
             with distrusting("The game's last state"):
                 _check_state(game)
                 reseed(models.Game(pk=game.id), _empty_seats)
@@ -63,7 +63,7 @@ def import_game(
         raise Refusal("The game cannot be imported: it holds names or values that no game can.") from error
 
 
-def _copy(export: Export, copier: Copier, progress: Callable[[], None]) -> tuple[Snapshot, dict[str, str]]:
+def _copy(export: Export, bulk: BulkWriter, progress: Callable[[], None]) -> tuple[Snapshot, dict[str, str]]:
     authors, removed = {}, []
     latest = timezone.now() + CLOCKS_DIFFER
     for record, secrets in export:
@@ -72,12 +72,12 @@ def _copy(export: Export, copier: Copier, progress: Callable[[], None]) -> tuple
             # Times never run backwards, so one in the future would stop the game's clock until then.
             if datetime.fromisoformat(record["time"]) > latest:
                 raise Refusal("It is dated in the future. Check both machines' clocks.")
-            copier.add(record, secrets)
+            bulk.add(record, secrets)
             removed += [int(event["entry"]) for event in record["events"] if event["kind"] == "text_removed"]
         authors[record["seat"]] = record["author"]
         progress()
     with distrusting("The game's last state"):
-        game = copier.finish()
+        game = bulk.finish()
     # A text that was removed while the export was being written is still in the file.
     for page in history.paged(game.id, removed):
         for entry in page:

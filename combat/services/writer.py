@@ -26,7 +26,7 @@ from combat.rules.turn import Turn
 from combat.selectors import games, log
 from combat.selectors.games import Snapshot
 from combat.services import indexing, tables
-from combat.services.records import record_of
+from combat.services.recording import record_of
 from combat.services.striking import strike
 
 SITE = Actor(moderator=True)  # The site itself acts, as when it loads a game file.

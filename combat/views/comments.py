@@ -14,7 +14,7 @@ from combat.rules.refusals import Refusal
 from combat.selectors.games import Snapshot
 from combat.services import limits
 from combat.services.comments import TokenReused, TooFast
-from combat.services.records import labelled_changes
+from combat.services.recording import labelled_changes
 from combat.views.access import htmx, locked, readable
 from combat.views.changes import ChangeLine, change_lines
 from combat.views.game import page

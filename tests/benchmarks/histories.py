@@ -18,9 +18,9 @@ from combat.rules.game_file import GameFile
 from combat.rules.things import MODERATOR, PLAYER, Actor, Seat
 from combat.rules.turn import Turn
 from combat.selectors import games, log
-from combat.services.copying import Copier
+from combat.services.bulk_writer import BulkWriter
 from combat.services.founding import empty_game
-from combat.services.records import record_of
+from combat.services.recording import record_of
 from combat.services.writer import SITE, write_lock
 
 WORDS = """the mill bridge north south hold cover reload dawn smoke flank wait river tower again careful
@@ -65,7 +65,7 @@ def make_history(slug, entries, soldiers=30, seed=1):
         war = _War(GameFile(game_file(slug, soldiers)), entries, random.Random(seed))
         while war.number < entries:
             war.go_on()
-        game = war.copier.finish(war.seed)
+        game = war.bulk.finish(war.seed)
         for name, seat in war.seats.items():
             models.Seat.objects.filter(game=game.id, key=seat).update(user=war.users[name], last_read=entries)
     return games.current(game.id)
@@ -74,8 +74,8 @@ def make_history(slug, entries, soldiers=30, seed=1):
 class _War:
     def __init__(self, file, entries, chance):
         self.chance, self.ruleset, self.entries = chance, file.ruleset, entries
-        self.copier = Copier(empty_game(file.slug))
-        self.state, self.hash = self.copier.game.state, self.copier.game.hash
+        self.bulk = BulkWriter(empty_game(file.slug))
+        self.state, self.hash = self.bulk.game.state, self.bulk.game.hash
         self.number, self.seed, self.last = 0, None, None
         self.end = timezone.now().replace(microsecond=0)
         self.users, self.seats, self.readings = {}, {}, {}
@@ -163,7 +163,7 @@ class _War:
             next_seed=next_seed,
             previous=self.hash,
         )
-        self.copier.add(self.last, turn.vault.sealed.values(), self.users.get(author))
+        self.bulk.add(self.last, turn.vault.sealed.values(), self.users.get(author))
         changes = ((c["thing"], c["field"], c["old"], c["new"]) for c in self.last["changes"])
         self.state = self.state.after(changes)
         self.number, self.hash, self.seed = turn.number, self.last["hash"], next_seed

@@ -12,7 +12,7 @@ from combat.forms.history import PastForm
 from combat.models import Entry
 from combat.rules.state import Change, State
 from combat.selectors.history import state_at
-from combat.services.records import labelled
+from combat.services.recording import labelled
 from combat.views.access import readable
 from combat.views.changes import change_lines
 from combat.views.entries import shown

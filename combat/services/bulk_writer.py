@@ -17,7 +17,7 @@ from combat.services import indexing, tables
 from combat.services.writer import store_secrets
 
 
-class Copier:
+class BulkWriter:
     """Use it inside the transaction that locks or makes the game. `game` is as far as it has written."""
 
     def __init__(self, game: Snapshot) -> None:
