@@ -1,7 +1,7 @@
 """Undo, for every ruleset: an entry's changes are put back by a new entry."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -11,7 +11,7 @@ from combat.rules.orders import Order
 from combat.rules.refusals import Refusal, listed
 from combat.rules.state import GAME, Change, State, Value, kind_of
 from combat.rules.things import Game
-from combat.rules.turn import Turn
+from combat.rules.turn import Event, Turn
 
 REACH = 2000  # How many entries back an undo can go.
 
@@ -44,6 +44,11 @@ class Past(NamedTuple):
 def _is_access(change: Change) -> bool:
     """Undo never changes who may read or post: a rollback must not let a removed member back in."""
     return kind_of(change.thing) == "seat" or (change.thing == GAME and change.field in Game.ACCESS)
+
+
+def reversed_in(events: Iterable[Event]) -> list[int]:
+    """The numbers of the entries that an entry with these events reverses."""
+    return [number for event in events if event["kind"] == "undone" for number in event["entries"]]
 
 
 def struck_out(undos: Sequence[tuple[int, Sequence[int]]]) -> dict[int, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from combat.models import Entry, Secret
 from combat.rules import secrets
 from combat.rules.state import Value
-from combat.rules.undo import REACH, Past
+from combat.rules.undo import REACH, Past, reversed_in
 
 
 def entries_after(game_id: int, after: int, last: int) -> list[Entry]:
@@ -46,7 +46,7 @@ def as_past(entry: Entry) -> Past:
 
 
 def reversed_by(entry: Entry) -> list[int]:
-    return [n for event in entry.content["events"] if event["kind"] == "undone" for n in event["entries"]]
+    return reversed_in(entry.content["events"])
 
 
 def changing(game_id: int, cells: Iterable[tuple[str, str]], after: int, last: int) -> list[Entry]:

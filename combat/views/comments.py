@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from combat.comments.referee import Rehearsal, Step
 from combat.forms.comments import CommentForm, DraftForm
 from combat.rules.refusals import Refusal
+from combat.rules.undo import reversed_in
 from combat.selectors.games import Snapshot
 from combat.services import limits
 from combat.services.comments import TokenReused, TooFast
@@ -85,9 +86,7 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _read(game: Snapshot, text: str, rehearsal: Rehearsal) -> Reading:
     turn = rehearsal.turn
-    undone = [
-        n for event in (turn.events if turn else ()) if event["kind"] == "undone" for n in event["entries"]
-    ]
+    undone = reversed_in(turn.events) if turn else []
     changes = list(change_lines(game, labelled_changes(turn))) if turn and undone else []
     return Reading(text, rehearsal.steps, undone=undone, changes=changes)
 

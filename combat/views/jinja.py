@@ -23,7 +23,6 @@ from combat.rules.fields import cell_text
 from combat.rules.odds import percent
 from combat.rules.refusals import counted, listed
 from combat.rules.ruleset import Ruleset
-from combat.rules.secrets import new_salt
 
 Macro = Callable[..., Markup]
 
@@ -52,8 +51,6 @@ def environment(**options: Any) -> jinja2.Environment:
         settings=settings,
         get_messages=get_messages,
         ruleset_macro=ruleset_macro,
-        new_token=new_salt,
-        now=timezone.now,
     )
     env.filters.update(
         counted=counted,

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from combat.models import Entry
 from combat.rules.state import GAME, kind_of
 from combat.rules.things import Seat
-from combat.selectors import games, log
+from combat.selectors import games, history, log
 from combat.selectors.games import Snapshot
 from combat.views.access import readable, whole_number
 from combat.views.entries import shown
@@ -84,7 +84,7 @@ def update(game: Snapshot, entries: Sequence[Entry]) -> Markup:
     amended = {number for event in events for number in event.get("amends", ())}
     # An erased name or a long rollback outdates too much of the log to send.
     relog = len(amended) > PAGE or any(event["kind"] == "author_erased" for event in events)
-    older = list(Entry.objects.filter(game=game.id, number__in=amended)) if amended and not relog else []
+    older = history.numbered(game.id, amended) if amended and not relog else []
     everyone = any(game.ruleset.concerns_everyone(change) for change in changes)
     return macro("game/update.html", "update")(
         game,
