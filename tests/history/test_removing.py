@@ -72,3 +72,14 @@ def test_a_deleted_accounts_name_leaves_the_log_and_the_index(war, reader):
     assert listed(reader.page("history/", author="player3")) == []
     assert download(reader)[-1]["events"][0]["kind"] == "author_erased"
     assert "Verified 301 entries" in gndt("verify", "war")
+
+
+def test_no_undo_or_rollback_brings_a_removed_text_back(game, ada, general, visitor):
+    ada.say("A rude word. Medals +1")
+    remove_text(general, 2)
+    assert general.comment("Undo 3").status_code == 422
+    for text, medals in (("Undo from 2", 0), ("Undo 4", 1)):
+        general.say(text)
+        assert ada.stats("Ada")["Medals"] == medals
+        assert "rude" not in everything_stored() + visitor.page().text
+    assert "Verified 5 entries" in gndt("verify", game.slug)
